@@ -4,7 +4,7 @@ import platform
 from importlib import import_module
 
 from models import VERSION
-from models.errors import count, some
+from models.errors import count, name_list
 from models.expression import Expression
 from models.project import Project
 from models.results.network import HUB_RESAMPLES, HUBS, Network
@@ -182,9 +182,9 @@ def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> 
         + f", with {levels.smoothing:g} samples' worth of smoothing" * bool(levels.smoothing)
         + ".",
         f"{count(suggested, 'edge')} had been inferred from the same data." * bool(suggested),
-        f"The user set the group states of {some(edited, 20)}." * bool(edited),
-        f"The target was made up of {some(way.markers, 20)}." * bool(way.markers),
-        f"Pushes were limited for {some(limited, 20)}." * bool(limited),
+        f"The user set the group states of {name_list(edited, 20)}." * bool(edited),
+        f"The target was made up of {name_list(way.markers, 20)}." * bool(way.markers),
+        f"Pushes were limited for {name_list(limited, 20)}." * bool(limited),
         f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
         f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}.",
         f"Stability was judged on {stability.resamples} resamples within the groups."

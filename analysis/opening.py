@@ -10,7 +10,7 @@ from analysis.pathway.fitting import matched
 from analysis.preparation.genes import row_of
 from analysis.preparation.groups import FILE, groups_in_names, propose_grouping, titles
 from analysis.preparation.recipe import prepared
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.expression import Choices, Dataset, Input, Series, Source
 from models.formats.cells import find_column, first_rows, head_of, names_in, read_text
 from models.formats.expression import AS_FOUND, read_expression
@@ -20,7 +20,7 @@ from models.formats.expression.geo import GEO
 from models.formats.expression.headings import symbol_column
 from models.formats.expression.layout import NoMatrix
 from models.formats.expression.numbers import is_number
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.files import HEAD
 from models.formats.gene_sets import read_gene_sets
 from models.formats.pairs import pair_columns, read_pairs
@@ -145,7 +145,7 @@ def with_annotation(project: Project, path: Path, monitor: Monitor = SILENT) -> 
         source = dataset.inputs[-1].source
         needed = f" The data is from {source.origin.platform}." * bool(source.origin.platform)
         raise InputError(
-            f"{path.name} is not the platform of the data's rows ({some(source.ids[:3])}).{needed}"
+            f"{path.name} is not the platform of the data's rows ({name_list(source.ids[:3])}).{needed}"
         )
     return replace(project, dataset=dataset)
 
@@ -155,7 +155,7 @@ def with_pairs(project: Project, path: Path, monitor: Monitor = SILENT) -> Proje
 
 
 def with_names(project: Project, path: Path, monitor: Monitor, field: str) -> Project:
-    with about(path):
+    with file_errors(path):
         names: dict[str, Any] = {field: names_in(read_text(path))}
         if not names[field]:
             raise InputError("it lists no gene.")

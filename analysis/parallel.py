@@ -24,7 +24,7 @@ def _single_threaded_blas() -> None:
     threadpool_limits(1, "blas")
 
 
-def each(work: Callable[[T], R], items: Sequence[T], monitor: Monitor) -> Iterator[R]:
+def in_parallel(work: Callable[[T], R], items: Sequence[T], monitor: Monitor) -> Iterator[R]:
     """Yield work(item) in the order of the items. `work` must not use the pool itself.
 
     Only a few items are queued at a time, so that Cancel is prompt and two jobs take turns.
@@ -45,3 +45,9 @@ def each(work: Callable[[T], R], items: Sequence[T], monitor: Monitor) -> Iterat
 def chunks(total: int, size: int) -> list[slice]:
     size = max(1, size)
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def run_all(work: Callable[[T], None], items: Sequence[T], monitor: Monitor) -> None:
+    """For work that writes its results in place."""
+    for _ in in_parallel(work, items, monitor):
+        pass

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from analysis.steps import PREPARE
 from cli.options import add_data_options, project_from
-from models.errors import some
+from models.errors import name_list
 from models.monitor import Monitor
 from models.table import Table
 
@@ -25,9 +25,8 @@ def run(options: Namespace, monitor: Monitor) -> Table | None:
     for column in project.sheet.columns:
         if project.sheet.divides(column, data.samples):
             sizes = project.sheet.sizes(column, data.samples).most_common()
-            print(
-                f"Sample column “{column}”: {some([f'{value[:50]} ({size})' for value, size in sizes], 8)}"
-            )
+            values = [f"{value[:50]} ({size})" for value, size in sizes]
+            print(f"Sample column “{column}”: {name_list(values, 8)}")
     if project.grouping:
         print(
             "Groups:",

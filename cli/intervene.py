@@ -14,7 +14,7 @@ from analysis.preparation.genes import find_row
 from analysis.steps import PREPARE, STATES, SUPPORT, TABLES
 from cli.options import add_data_options, add_settings, project_from, settings_from
 from cli.remarks import say
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.monitor import Monitor
 from models.names import match_name
 from models.project import Project
@@ -65,11 +65,11 @@ def pathway_project(options: Namespace, monitor: Monitor) -> Project:
     lacking = sorted(set(project.pathway.genes).difference(PREPARE.run(project).genes))
     if lacking and not options.bypass:
         raise InputError(
-            f"{options.pathway.name}: the data has no values for {some(lacking)}. "
+            f"{options.pathway.name}: the data has no values for {name_list(lacking)}. "
             "Use --bypass to go around them."
         )
     project = project.with_pathway(bypassed(project.pathway, lacking))
-    say(f"{project.pathway.size}." + f" Bypassed: {some(lacking, 20)}." * bool(lacking))
+    say(f"{project.pathway.size}." + f" Bypassed: {name_list(lacking, 20)}." * bool(lacking))
     say(SUPPORT.run(project).verdict(project.pathway))
     return replace(project, simulation=simulation, levels=levels)
 

@@ -8,7 +8,7 @@ from analysis import opening
 from analysis.steps import CALLS
 from cli.options import add_data_options, add_settings, project_from, settings_from
 from cli.remarks import say
-from models.errors import some
+from models.errors import name_list
 from models.formats.tables import write_table
 from models.monitor import Monitor
 from models.settings import CallSettings, CurveSettings
@@ -47,6 +47,6 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     if options.out_unmeasured:
         write_table(calls.screen.unmeasured_table(), options.out_unmeasured)
     elif calls.screen.unmeasured:
-        say(f"Not measured: {some([f'{a}–{b}' for a, b, _ in calls.screen.unmeasured])}.")
+        say(f"Not measured: {name_list([f'{a}–{b}' for a, b, _ in calls.screen.unmeasured])}.")
     say("; ".join(calls.counts()) + ".")
     return calls.table()

@@ -19,7 +19,7 @@ from gui.document import Document
 from gui.files import Files
 from gui.tasks import Task
 from gui.widgets.basic import button, confirmed, holding, prose, row
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.monitor import Monitor
 from models.names import file_stem
 from models.project import SUFFIX, Project
@@ -38,7 +38,7 @@ class Shelf:
         return max(self.folder.glob(f"*{SUFFIX}"), key=lambda p: p.stat().st_mtime, default=None)
 
     def put(self, name: str, project: Project, results: Results) -> None:
-        with about(self.folder):
+        with file_errors(self.folder):
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             if not (self.lock.isLocked() or self.lock.tryLock(0)):
                 raise OSError("it cannot be written")

@@ -13,7 +13,7 @@ class Cancelled(Exception):
     """The result is no longer wanted."""
 
 
-def some(names: Sequence[str], most: int = 6) -> str:
+def name_list(names: Sequence[str], most: int = 6) -> str:
     """A list short enough for a message."""
     shown = ", ".join(name[:60] for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

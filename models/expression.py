@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats, Ints
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.names import numbered
 from models.settings import Recipe
 from models.table import Column, Table, Text
@@ -68,7 +68,7 @@ class Source:
     def summary(self) -> str:
         kind = f"{self.kind}, {self.part}" if len(self.parts) > 1 else self.kind
         if len(self.parts) > 1:
-            kind += f" (of {some(self.parts)})"
+            kind += f" (of {name_list(self.parts)})"
         facts = (
             kind,
             self.origin.platform * (self.origin.platform != self.part),
@@ -90,7 +90,7 @@ class Series:
     @property
     def request(self) -> str:
         likely = [name for name in self.files if "count" in name.lower()] or self.files
-        which = f" ({some(likely, 3)})" if likely else ""
+        which = f" ({name_list(likely, 3)})" if likely else ""
         return (
             f"{self.name} holds no expression values, as is usual for RNA-seq. Download the counts "
             f"file from the series' GEO page{which} and open it with this one."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -25,7 +25,9 @@ def match_name(wanted: str, names: Sequence[str], what: str) -> str:
     alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
     if len(alike) == 1:
         return alike[0]
-    offer = f"The choices are: {some(names, 12)}." if names else "There is none to choose from."
+    offer = (
+        f"The choices are: {name_list(names, 12)}." if names else "There is none to choose from."
+    )
     raise InputError(f"There is no {what} “{wanted}”. {offer}")
 
 

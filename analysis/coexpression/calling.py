@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.coexpression.scoring import Method, informative_cod, method_of, standardised_pair
 from analysis.kernels import Random, kernel, random_for, shuffle
-from analysis.parallel import each
+from analysis.parallel import in_parallel
 from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr
 from models.arrays import Floats, Ints
@@ -92,7 +92,9 @@ def call_pairs(screen: Screen, settings: CallSettings, monitor: Monitor) -> Call
     known = _tested.setdefault(screen, {})
     new = [i for i in np.flatnonzero(candidate).tolist() if (i, most) not in known]
     for i, p_value in zip(
-        new, each(lambda i: difference_p(screen, i, most, monitor), new, monitor), strict=True
+        new,
+        in_parallel(lambda i: difference_p(screen, i, most, monitor), new, monitor),
+        strict=True,
     ):
         known[i, most] = p_value
     p = np.array([known[i, most] if candidate[i] else 1.0 for i in range(size)])

@@ -11,7 +11,7 @@ from analysis.coexpression.pair import p_shuffle
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import Scores, score, score_many
 from analysis.coexpression.tiles import ROUNDING, Targets, searchable
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.preparation.genes import row_of
 from analysis.preparation.recipe import group_matrices, prepared
 from models.arrays import Floats, Ints
@@ -162,7 +162,7 @@ def scan_genome(
     cost = groups[0].values.shape[1] * (whole + 300 * (genes - whole))
     searching = 0.5 if by == "nonlinear" and cost * genes < 1e11 else 0.99
     blocks = chunks(genes, min(max(10**9 // cost, 4), 64))
-    for _ in each(
+    for _ in in_parallel(
         lambda part: _search_block(groups, part, by, best, monitor),
         blocks,
         monitor.part(0, searching),
@@ -205,6 +205,6 @@ def with_details(scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True) -
                 p = p_shuffle(pair, scan.settings, (scan.seed, *scan.pair(row)), monitor, floor).p
                 adjusted[row] = SMALLEST_ADJUSTED_P if p <= floor else min(1.0, p * scan.searched)
 
-    for _ in each(detail, chunks(len(rows), 2 if tests else 16), monitor):
+    for _ in in_parallel(detail, chunks(len(rows), 2 if tests else 16), monitor):
         pass
     return replace(scan, robust=robust, adjusted_p=adjusted)

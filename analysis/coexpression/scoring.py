@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.coexpression import MIN_SAMPLES, fitted, spline
 from analysis.kernels import kernel
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from models.arrays import Flags, Floats, Ints
 from models.monitor import Monitor
 from models.settings import CurveSettings
@@ -136,7 +136,7 @@ def score_many(
     values: Floats, predictors: Ints, targets: Ints, settings: CurveSettings, monitor: Monitor
 ) -> Scores:
     parts = chunks(len(predictors), 200_000 // values.shape[1]) or [slice(0)]
-    found = each(
+    found = in_parallel(
         lambda part: score(values, predictors[part], targets[part], settings), parts, monitor
     )
     return Scores(*map(np.concatenate, zip(*found, strict=True)))

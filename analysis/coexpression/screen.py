@@ -6,11 +6,11 @@ from analysis.coexpression import check_sizes
 from analysis.coexpression.pair import p_shuffle
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import score_many
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.preparation.genes import find_row
 from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.formats.pairs import bundled_pairs
 from models.monitor import Monitor
 from models.project import PairList, Study
@@ -41,7 +41,7 @@ def screen_pairs(
     ]
     if not found:
         absent = [gene for gene, row in row_of.items() if row is None]
-        why = f"the data lacks {some(absent)}" if absent else "each pairs a gene with itself"
+        why = f"the data lacks {name_list(absent)}" if absent else "each pairs a gene with itself"
         raise InputError(f"No pair can be measured: {why}.")
     listed_rows = np.array(list(dict.fromkeys(found)))
     pairs = tuple((data.genes[a], data.genes[b]) for a, b in listed_rows)
@@ -62,7 +62,7 @@ def screen_pairs(
         )
         return [(test.p, test.error, robust) for test, robust in tested]
 
-    results = np.concatenate(list(each(test, chunks(len(rows), 4), monitor.part(0.01, 1))))
+    results = np.concatenate(list(in_parallel(test, chunks(len(rows), 4), monitor.part(0.01, 1))))
     p, p_error, robust = results.reshape(len(rows), len(groups), 3).T
     cod, r, samples, varies = (
         np.array([getattr(s, n) for s in scores]) for n in ("cod", "r", "samples", "varies")

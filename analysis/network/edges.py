@@ -12,7 +12,7 @@ from analysis.preparation.genes import find_row
 from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import correlation_p, midranks, pairwise_r, within_groups
 from models.arrays import Floats, Ints
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.monitor import Monitor
 from models.results.genes import Selection
 from models.results.network import HUB_RESAMPLES, HUBS, EdgeScores, Network
@@ -120,7 +120,9 @@ def _sources(selection: Selection, regulators: tuple[str, ...]) -> Ints:
     listed = [row for name in regulators if (row := find_row(data, name)) is not None]
     sources = np.flatnonzero(np.isin(selection.rows, listed) | (not regulators))
     if not len(sources):
-        raise InputError(f"None of the regulators ({some(regulators)}) is among the chosen genes.")
+        raise InputError(
+            f"None of the regulators ({name_list(regulators)}) is among the chosen genes."
+        )
     return sources
 
 

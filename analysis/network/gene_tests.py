@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import digamma, polygamma, stdtr
 
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr, log_fold_change, moments, welch
 from models.arrays import Floats
@@ -84,7 +84,7 @@ def compare_genes(
     parts = chunks(len(data.genes), 2**17 // max(len(used), 1))
     if len(study.groups) < 2:
         variance = np.concatenate(
-            list(each(lambda part: moments(data.values[part])[2], parts, monitor))
+            list(in_parallel(lambda part: moments(data.values[part])[2], parts, monitor))
         )
         blank = np.full(len(variance), np.nan)
         return GeneTest(study, data.genes, blank, blank, blank, blank, variance)
@@ -99,7 +99,9 @@ def compare_genes(
         values = data.values[part].take(used, axis=1)
         return np.vstack([_fit(values, design), moments(values)[2]])
 
-    change, unscaled, residual, freedom, variance = np.hstack(list(each(fit, parts, monitor)))
+    change, unscaled, residual, freedom, variance = np.hstack(
+        list(in_parallel(fit, parts, monitor))
+    )
     if test == "moderated" and (known := freedom > 0).any():
         prior, weight = _prior(residual[known], freedom[known])
         residual = (np.nan_to_num(residual) * freedom + prior * weight) / (freedom + weight)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from analysis.kernels import Random, kernel, random_for, uniform
-from analysis.parallel import each
+from analysis.parallel import in_parallel
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
@@ -81,7 +81,7 @@ def predictor_weights(
         )
 
     weights = np.zeros((genes, genes))
-    for chosen, explained in each(half, range(rounds), monitor):
+    for chosen, explained in in_parallel(half, range(rounds), monitor):
         np.add.at(weights, (sources[chosen], np.arange(genes)[:, None]), explained / rounds)
     # Targets that are easy to explain would otherwise take all the strong edges.
     return weights / np.sqrt(np.maximum(weights.sum(axis=0), 1e-300))

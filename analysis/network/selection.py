@@ -6,7 +6,7 @@ from analysis.preparation.genes import find_row
 from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import moments
 from models.arrays import Floats, Ints
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.monitor import Monitor
 from models.results.genes import GeneTest, HeatMap, Selection
 from models.settings import GeneSettings
@@ -29,7 +29,8 @@ def select_genes(
         )
         lacking = [name for name, row in found.items() if row is None]
         funnel.append(
-            f"{len(rows):,} on your list" + f" (not measured: {some(lacking, 4)})" * bool(lacking)
+            f"{len(rows):,} on your list"
+            + f" (not measured: {name_list(lacking, 4)})" * bool(lacking)
         )
     elif len(test.study.groups) < 2:
         rows = np.argsort(-test.variance, kind="stable")[: np.count_nonzero(test.variance > 0)][

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from analysis.kernels import kernel
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.network import Network, Shape
@@ -53,7 +53,7 @@ def describe(network: Network, monitor: Monitor) -> Shape:
     ends = np.vstack([edges, edges[:, ::-1]])
     links = csr_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(size, size))
     starts, neighbours = links.indptr.astype(np.int64), links.indices.astype(np.int64)
-    found = each(
+    found = in_parallel(
         lambda part: _paths(starts, neighbours, part.start, part.stop), chunks(size, 50), monitor
     )
     through, closeness = np.sum(list(found), axis=0)

@@ -6,7 +6,7 @@ from scipy.stats import hypergeom
 from analysis.preparation.genes import find_row
 from analysis.preparation.recipe import prepared
 from analysis.stats import fdr
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.expression import Expression
 from models.formats.gene_sets import bundled_sets
 from models.monitor import Monitor
@@ -93,5 +93,5 @@ def validate(
     )
     overlap = _overlap(network, data, reference) if reference else ""
     return Validation(
-        table.take(order), {gene: some(its, 3) for gene, its in sets_of.items()}, overlap
+        table.take(order), {gene: name_list(its, 3) for gene, its in sets_of.items()}, overlap
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.kernels import random_for
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.pathway import recovery, simulate
 from analysis.pathway.model import build_model, group_states, group_values
 from analysis.pathway.pushes import best_first, best_part, list_pushes, pushed_states
@@ -65,7 +65,7 @@ def merits(
             16, 1 + int(engine.seconds(len(pushes)) * 4)
         )  # for both cores, and for progress
         parts = chunks(len(pushes), min(engine.batch, -(-len(pushes) // shares)))
-        found = each(
+        found = in_parallel(
             lambda part: score(pushed_states(route.start, pushes[part]), monitor), parts, monitor
         )
         return np.minimum(np.concatenate(list(found)), 0), np.zeros(len(pushes))
@@ -84,7 +84,7 @@ def merits(
             random_for(seed, "reach"),
         )
 
-    logs, relative = np.array(list(each(sample, range(len(pushes)), monitor))).T
+    logs, relative = np.array(list(in_parallel(sample, range(len(pushes)), monitor))).T
     return logs, np.maximum(relative * np.exp(logs), np.finfo(float).tiny)
 
 

@@ -6,7 +6,7 @@ from analysis.preparation.genes import find_row
 from analysis.preparation.recipe import prepared
 from analysis.stats import moments, welch_p
 from models.arrays import Floats, Ints
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.monitor import Monitor
 from models.pathway import LevelEdit, Topology
 from models.project import Study
@@ -105,7 +105,7 @@ def build_model(
         gene for gene, row in zip(topology.genes, levels, strict=True) if (row == GAP).all()
     ]:
         raise InputError(
-            f"The data has no values for {some(absent)}. Bypass or remove what is not measured."
+            f"The data has no values for {name_list(absent)}. Bypass or remove what is not measured."
         )
     names, members = zip(*((group.name, group.samples) for group in study.groups), strict=True)
     group_of = np.repeat(np.arange(len(names)), [len(samples) for samples in members])

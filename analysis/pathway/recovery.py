@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.kernels import random_for
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.pathway import simulate
 from analysis.pathway.elimination import WIDEST, Factor, eliminate, for_each_start
 from analysis.pathway.pushes import push_keys
@@ -136,7 +136,7 @@ def recovery(
     pushes = np.vstack([np.full_like(pushes[:1], -1), pushes])
     solved, rest, _ = split(chain, goals, steps, pushes)
     total, error, middle = np.zeros(len(pushes)), np.zeros(len(pushes)), 0.5 if rest else 1
-    for chances in each(
+    for chances in in_parallel(
         lambda goal: _exact(chain, start, goal, steps, pushes, monitor),
         solved,
         monitor.part(0, middle),
@@ -155,6 +155,6 @@ def recovery(
                 total[row] += gains.mean()
                 error[row] = max(gains.std() / RUNS**0.5, 1 / RUNS)
 
-        for _ in each(sample, chunks(len(rows), 4), monitor.part(middle, 1)):
+        for _ in in_parallel(sample, chunks(len(rows), 4), monitor.part(middle, 1)):
             pass
     return total[1:], error[1:]

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from analysis.kernels import random_for
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.pathway import simulate
 from analysis.pathway.model import build_model
 from analysis.pathway.reach import Chain
@@ -55,7 +55,7 @@ def simulated(chain: Chain, seed: int, monitor: Monitor) -> Floats:
         under, over = counts / (COLLECTED * unit)
         return np.stack([under, 1 - under - over, over], axis=1)
 
-    return np.concatenate(list(each(run, range(bundles), monitor)), axis=2)
+    return np.concatenate(list(in_parallel(run, range(bundles), monitor)), axis=2)
 
 
 def steady_state(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from analysis.parallel import each
+from analysis.parallel import in_parallel
 from analysis.stats import midranks
 from models.arrays import Flags, Floats
 from models.monitor import SILENT, Monitor
@@ -52,13 +52,13 @@ def tmm_factors(counts: Floats, monitor: Monitor = SILENT) -> Floats:
         return own.sum(), float(np.quantile(own, 0.75)), np.sqrt(own).sum()
 
     samples = range(counts.shape[1])
-    sizes, upper, roots = np.array(list(each(summary, samples, monitor.part(0, 0.3)))).T
+    sizes, upper, roots = np.array(list(in_parallel(summary, samples, monitor.part(0, 0.3)))).T
     upper = upper / sizes
     usual = int(
         roots.argmax() if np.median(upper) < 1e-20 else np.abs(upper - upper.mean()).argmin()
     )
     reference = column(usual)
-    found = each(
+    found = in_parallel(
         lambda s: _factor(column(s), reference, sizes[s], sizes[usual]),
         samples,
         monitor.part(0.3, 1),

@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import get_close_matches
 from weakref import WeakKeyDictionary
 
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.expression import Expression
 from models.formats.gene_tables import meanings
 
@@ -41,7 +41,7 @@ def row_of(data: Expression, name: str) -> int:
         folded = name.strip().casefold()
         if data.human and len(symbols := meanings().get(folded, ())) > 1:
             raise InputError(
-                f"“{name}” is an alias of several genes: {some(symbols)}. Type one of them."
+                f"“{name}” is an alias of several genes: {name_list(symbols)}. Type one of them."
             )
         alike = [key for key in data.rows if key[:2] == folded[:2]][:2000]
         close = dict.fromkeys(data.genes[data.rows[k]] for k in get_close_matches(folded, alike))

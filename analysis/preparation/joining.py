@@ -7,7 +7,7 @@ import numpy as np
 from analysis.preparation.genes import find_row
 from analysis.stats import midranks
 from models.arrays import Floats
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.expression import Expression
 from models.monitor import Monitor
 
@@ -43,7 +43,7 @@ def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
         order = np.argsort(renamed, kind="stable")
         rows = rows[np.sort(order[np.unique(rows[order, i], return_index=True)[1]])]
     if len(rows) < 2:
-        examples = " and ".join(f"“{some(part.genes[:2])}”" for part in parts)
+        examples = " and ".join(f"“{name_list(part.genes[:2])}”" for part in parts)
         raise InputError(
             f"The data sets share no genes: their rows are named like {examples}. Open a platform file."
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from analysis.preparation.dates import restore_dates
 from analysis.preparation.scale import PROBE
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.expression import Input, Source
 from models.formats.cells import plain
 from models.formats.gene_tables import id_table
@@ -126,7 +126,7 @@ def _advice(source: Source, unknown: list[str]) -> str:
     else:
         what = "save a table with the columns ID and Gene symbol"
     return (
-        f"{count(len(unknown), 'row')} keep their ids ({some(unknown, 2)}). You can work with "
+        f"{count(len(unknown), 'row')} keep their ids ({name_list(unknown, 2)}). You can work with "
         f"those. For gene names, {what} and open it as the platform file."
     )
 
@@ -146,13 +146,13 @@ def name_rows(item: Input) -> Naming:
     restored, doubtful = restore_dates([name or "" for name in names])
     if restored:
         names = [restored.get(name, name) if name else name for name in names]
-        account += f" Restored from Excel's dates: {some(list(restored.values()))}."
+        account += f" Restored from Excel's dates: {name_list(list(restored.values()))}."
     if doubtful:
         # Two rows called 1-Mar are two genes, and must not be collapsed.
         rows = [row for row, name in enumerate(names) if name in doubtful]
         for row, name in zip(rows, numbered([names[row] or "" for row in rows]), strict=True):
             names[row] = name
         warnings.append(
-            f"Excel turned names into dates, and no single gene fits these: {some(doubtful, 30)}."
+            f"Excel turned names into dates, and no single gene fits these: {name_list(doubtful, 30)}."
         )
     return Naming(names, account, warnings)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.preparation.recipe import prepared
 from analysis.stats import moments
 from models.arrays import Floats
@@ -35,10 +35,10 @@ def components(values: Floats) -> tuple[Floats, Floats]:
 def overview(dataset: Dataset, monitor: Monitor) -> Overview:
     data = prepared(dataset, monitor)
     values = data.values
-    boxes = np.array(list(each(_quantiles, list(values.T), monitor.part(0, 0.6))))
+    boxes = np.array(list(in_parallel(_quantiles, list(values.T), monitor.part(0, 0.6))))
     parts = chunks(len(values), 2**19 // values.shape[1])
     variance = np.concatenate(
-        list(each(lambda p: moments(values[p])[2], parts, monitor.part(0.6, 0.9)))
+        list(in_parallel(lambda p: moments(values[p])[2], parts, monitor.part(0.6, 0.9)))
     )
     rows = np.argsort(-np.nan_to_num(variance), kind="stable")[:PCA_GENES]
     return Overview(data.samples, boxes, *components(values[rows]), len(rows), data.linear)

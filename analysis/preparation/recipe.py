@@ -5,7 +5,7 @@ from threading import Lock
 
 import numpy as np
 
-from analysis.parallel import chunks, each
+from analysis.parallel import chunks, in_parallel
 from analysis.preparation.joining import join
 from analysis.preparation.naming import name_rows
 from analysis.preparation.saved import SAVED
@@ -45,7 +45,7 @@ def _prepare(item: Input, samples: tuple[str, ...], columns: Ints, monitor: Moni
     names = [naming.names[row] for row in rows.tolist()]
     uses = Counter(names)
     shared = rows[[bool(name) and uses[name] > 1 for name in names]] if names else rows
-    means = each(
+    means = in_parallel(
         lambda part: moments(converted(shared[part]))[1],
         chunks(len(shared), size),
         monitor.part(0.5, 0.7),
@@ -68,7 +68,9 @@ def _prepare(item: Input, samples: tuple[str, ...], columns: Ints, monitor: Moni
         values = np.empty((len(kept), len(columns)))
         parts = chunks(len(kept), size)
         for part, block in zip(
-            parts, each(lambda p: converted(kept[p]), parts, monitor.part(0.7, 1)), strict=True
+            parts,
+            in_parallel(lambda p: converted(kept[p]), parts, monitor.part(0.7, 1)),
+            strict=True,
         ):
             values[part] = block
 

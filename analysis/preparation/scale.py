@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.preparation.counts import expressed, log_cpm, tmm_factors
 from models.arrays import Floats, Ints
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.expression import Source
 from models.monitor import Monitor
 from models.settings import Recipe
@@ -63,7 +63,7 @@ def _counts(source: Source, columns: Ints, recipe: Recipe, monitor: Monitor) -> 
         sizes: Floats = values.sum(axis=0, where=~np.isnan(values))
         if empty := [source.samples[column] for column in columns[sizes <= 0]]:
             raise InputError(
-                f"{some(empty)} in {source.name}: no reads in any expressed gene. Exclude such samples."
+                f"{name_list(empty)} in {source.name}: no reads in any expressed gene. Exclude such samples."
             )
         return sizes
 

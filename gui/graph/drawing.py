@@ -7,7 +7,7 @@ from analysis.results import Source
 from analysis.steps import COURSE, RANKING, STATES, SUPPORT, TABLES
 from gui.graph.items import EdgeLook, NodeLook
 from gui.graph.scene import Drawing
-from models.errors import some
+from models.errors import name_list
 from models.pathway import Edge, Node, Pathway
 from models.results.pathway import Model, States, signed
 from models.results.support import Support
@@ -37,7 +37,7 @@ def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
 
 def _node_look(node: Node, states: States, flag: tuple[str, str], pushed: int | None) -> NodeLook:
     i = states.genes.index(node.gene)
-    options = f"One of {some(node.options, 12)}. Right-click to choose." * bool(node.options)
+    options = f"One of {name_list(node.options, 12)}. Right-click to choose." * bool(node.options)
     if not states.measured[i]:
         return NodeLook(
             missing=True, tooltip=f"The data has no values for {node.gene}. {options}".strip()

@@ -11,7 +11,7 @@ from gui.figures.export import drawn
 from gui.report.findings import Findings
 from gui.report.pages import Report
 from gui.theme import font
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.replacing import write_bytes
 from models.formats.tables import write_table
 from models.monitor import Monitor
@@ -20,7 +20,7 @@ from models.monitor import Monitor
 def write_all(path: Path, folder: Path, monitor: Monitor) -> None:
     project, saved = load(path)
     SAVED.clear()
-    with about(folder):
+    with file_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
     report = Report(path.stem, Findings(Computation(project, Results(), monitor), saved).gather())
     for listing in report.listings:

@@ -21,7 +21,7 @@ from gui.graph.canvas import Canvas
 from gui.graph.drawing import drawing_of
 from gui.theme import LIGHT
 from models.arrays import Ints
-from models.errors import count, some
+from models.errors import count, name_list
 from models.results.ranking import easier_way
 from models.settings import Paper
 from models.table import Table
@@ -95,7 +95,7 @@ class Findings:
         excluded = project.data.excluded
         groups = ", ".join(f"{g.name} ({len(g.samples)})" for g in project.study.groups)
         yield f"Analysed: {data.shape}. Groups: {groups}. {data.joining}"
-        yield f"Left out: {some(excluded, 200)}." * bool(excluded)
+        yield f"Left out: {name_list(excluded, 200)}." * bool(excluded)
         yield from group_warnings(project)
         if overview := work.result(steps.OVERVIEW):
             caption = "Each sample's values, and the samples' first two principal components."

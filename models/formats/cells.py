@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.errors import InputError
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.files import MOST_LINE, open_text
 from models.formats.workbook import is_workbook, open_workbook
 
@@ -91,7 +91,7 @@ def read_rows(path: Path, most: int = MOST_LIST_BYTES) -> list[Row]:
 
 def head_of(path: Path) -> str:
     """The first lines of a text file, by which to tell its format. A workbook gives none."""
-    with about(path):
+    with file_errors(path):
         if is_workbook(path):
             return ""
         with open_text(path) as file:

@@ -19,7 +19,7 @@ ADVICE = {
 
 
 @contextmanager
-def about(path: Path) -> Iterator[None]:
+def file_errors(path: Path) -> Iterator[None]:
     """Name the file in whatever goes wrong while it is read or written."""
     try:
         yield

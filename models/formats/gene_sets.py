@@ -5,14 +5,14 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.formats.cells import read_rows
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.names import numbered
 from models.project import GeneSets
 from resources import resource
 
 
 def read_gene_sets(path: Path) -> GeneSets:
-    with about(path):
+    with file_errors(path):
         rows = [row.cells for row in read_rows(path) if any(row.cells[2:])]
         names = numbered([cells[0] for cells in rows])
         sets = {

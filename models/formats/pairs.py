@@ -6,7 +6,7 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.formats.cells import Row, find_column, read_rows
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from resources import resource
 
 SOURCES = (
@@ -55,7 +55,7 @@ def parse_pairs(rows: list[Row]) -> tuple[tuple[str, str], ...]:
 
 
 def read_pairs(path: Path) -> tuple[tuple[str, str], ...]:
-    with about(path):
+    with file_errors(path):
         return parse_pairs(read_rows(path))
 
 

@@ -18,7 +18,7 @@ from models import VERSION
 from models.arrays import Flags, Floats, Ints
 from models.errors import InputError
 from models.expression import Dataset
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.files import MOST_BYTES
 from models.formats.replacing import Stamp, replacing
 from models.project import Project
@@ -146,7 +146,7 @@ def _contents(archive: zipfile.ZipFile, kinds: Kinds) -> tuple[Project, list[Sav
 
 
 def load_project(path: Path, kinds: Kinds) -> tuple[Project, list[Saved]]:
-    with about(path), path.open("rb") as stream:
+    with file_errors(path), path.open("rb") as stream:
         try:
             with zipfile.ZipFile(stream) as archive:
                 return _contents(archive, kinds)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from models.errors import InputError
-from models.formats.failures import about
+from models.formats.failures import file_errors
 
 ABANDONED_SECONDS = 3600
 
@@ -24,7 +24,7 @@ class Stamp(NamedTuple):
 
     @staticmethod
     def of(path: Path) -> "Stamp":
-        with about(path):
+        with file_errors(path):
             found = path.stat()
         return Stamp(found.st_size, found.st_mtime_ns)
 
@@ -40,7 +40,7 @@ def _clear_abandoned(folder: Path, start: str) -> None:
 @contextmanager
 def replacing(path: Path, stamp: Stamp | None = None) -> Iterator[IO[bytes]]:
     """The new file takes the old one's place once it is whole, and if that still has the stamp."""
-    with about(path):
+    with file_errors(path):
         if path.exists() and not path.is_file():  # a pipe or a device is written, never replaced
             with path.open("wb") as stream:
                 yield stream

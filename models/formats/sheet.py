@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.formats.cells import Row, head_of, plain, read_rows
 from models.formats.expression import read_expression
 from models.formats.expression.gct import CLS, parse_cls
 from models.formats.expression.geo import GEO
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.names import numbered
 from models.samples import Sheet
 
@@ -60,7 +60,7 @@ class Finder:
         at = max(range(len(columns)), key=lambda i: len(set(matches[i].values())), default=-1)
         if at < 0 or not matches[at]:
             raise NoSuchSamples(
-                f"none of its columns names the data's samples ({some(self.samples, 3)})."
+                f"none of its columns names the data's samples ({name_list(self.samples, 3)})."
             )
         return at, matches[at]
 
@@ -68,9 +68,10 @@ class Finder:
         listed = set(matched.values())
         absent = [sample for sample in self.samples if sample not in listed]
         notes = (
-            f"No sample matches {count(len(unmatched), 'row')} of the sheet: {some(unmatched, 20)}."
+            f"No sample matches {count(len(unmatched), 'row')} of the sheet: {name_list(unmatched, 20)}."
             * bool(unmatched),
-            f"The sheet lacks {count(len(absent), 'sample')}: {some(absent, 20)}." * bool(absent),
+            f"The sheet lacks {count(len(absent), 'sample')}: {name_list(absent, 20)}."
+            * bool(absent),
         )
         return replace(sheet, notes=tuple(filter(None, notes)))
 
@@ -158,7 +159,7 @@ def read_sheet(path: Path, finder: Finder) -> Sheet:
     """A table with a row for each sample, a CLS file, or a GEO series."""
     head = head_of(path)
     series = read_expression(path).sheet if GEO.search(head) else None
-    with about(path):
+    with file_errors(path):
         if series:
             return rematched(series, finder)
         return (

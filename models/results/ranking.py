@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from models.arrays import Flags, Floats, Ints
-from models.errors import count, some
+from models.errors import count, name_list
 from models.names import short
 from models.pathway import LEVELS
 from models.results.pathway import Model
@@ -308,7 +308,7 @@ def fold(log_top: Floats, log_bottom: Floats) -> Floats:
 def score_advice(stuck: list[str], score: str) -> str:
     if not stuck:
         return ""
-    why = f"Nothing in the pathway regulates {some(stuck, 4)}, yet the states differ there."
+    why = f"Nothing in the pathway regulates {name_list(stuck, 4)}, yet the states differ there."
     return f"{why} Reach {'will' if score == 'reach' else 'would'} merely list such inputs" + (
         "." if score == "reach" else ", so Recovery is used."
     )

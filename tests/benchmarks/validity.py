@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.coexpression.pair import p_shuffle
 from analysis.examples import LEUKAEMIA
-from analysis.parallel import each
+from analysis.parallel import in_parallel
 from analysis.steps import CALLS, PREPARE
 from models.monitor import SILENT
 from models.samples import Sheet
@@ -30,7 +30,7 @@ def p_values(pairs, settings, floor=1e-4):
     def test(i):
         return p_shuffle(pairs[i], settings, (i,), SILENT, floor).p
 
-    return np.array(list(each(test, range(len(pairs)), SILENT)))
+    return np.array(list(in_parallel(test, range(len(pairs)), SILENT)))
 
 
 def distance_p(pair, rng):

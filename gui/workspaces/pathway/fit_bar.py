@@ -8,7 +8,7 @@ from gui.document import Document
 from gui.widgets.basic import button, prose, row, tip
 from gui.widgets.panel import Panel
 from gui.workspaces.pathway.commands import directed_both_ways, edit_pathway
-from models.errors import count, some
+from models.errors import count, name_list
 from models.pathway import Pathway
 
 
@@ -62,7 +62,7 @@ class FitBar(Panel):
         facts = (
             f"{len(pathway.nodes) - len(lacking):,} of {count(len(pathway.nodes), 'node')} matched."
             * bool(lacking),
-            f"Not in the data: {some(lacking, 4)}." * bool(lacking),
+            f"Not in the data: {name_list(lacking, 4)}." * bool(lacking),
             f"{several:,} stand for several genes: right-click to choose." * bool(several),
             f"{count(loose, 'edge')} without a direction, not simulated." * bool(loose),
             "Dash-dotted arrows are suggested by the data."

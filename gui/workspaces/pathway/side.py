@@ -8,7 +8,7 @@ from gui.widgets.basic import STRETCH, Notice, button, column, label, prose
 from gui.widgets.panel import Panel
 from gui.widgets.progress import RunBar, duration
 from gui.widgets.settings_form import SettingsForm
-from models.errors import some
+from models.errors import name_list
 
 
 class SimulationSide(Panel):
@@ -70,8 +70,8 @@ class SimulationSide(Panel):
         )
         limited = sorted({gene for gene, _ in pathway.barred})
         facts = (
-            f"Markers: {some(pathway.markers)}." * bool(pathway.markers),
-            f"Pushes limited for {some(limited)}." * bool(limited),
+            f"Markers: {name_list(pathway.markers)}." * bool(pathway.markers),
+            f"Pushes limited for {name_list(limited)}." * bool(limited),
         )
         self.limits.setText(
             " ".join(facts).strip()

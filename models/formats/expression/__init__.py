@@ -10,7 +10,7 @@ from models.formats.expression.geo import GEO, read_geo
 from models.formats.expression.layout import NoMatrix
 from models.formats.expression.reading import Reading
 from models.formats.expression.table import read_table
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.files import TextFile, open_text
 from models.formats.workbook import is_workbook, open_workbook
 from models.monitor import SILENT, Monitor
@@ -57,7 +57,7 @@ def _read_workbook(path: Path, choices: Choices, monitor: Monitor) -> Reading:
 
 
 def read_expression(path: Path, choices: Choices = AS_FOUND, monitor: Monitor = SILENT) -> Reading:
-    with about(path):
+    with file_errors(path):
         if is_workbook(path):
             reading = _read_workbook(path, choices, monitor)
         else:

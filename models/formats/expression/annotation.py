@@ -7,7 +7,7 @@ from models.expression import Annotation
 from models.formats.cells import Row, head_of, read_rows
 from models.formats.expression.geo import GEO, platform_symbols, read_entities
 from models.formats.expression.headings import symbol_column
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.files import open_text
 from models.monitor import SILENT, Monitor
 
@@ -26,7 +26,7 @@ def _from_rows(rows: list[Row]) -> dict[str, str]:
 
 def read_annotation(path: Path, monitor: Monitor = SILENT) -> Annotation:
     from_geo = GEO.search(head_of(path))
-    with about(path):
+    with file_errors(path):
         if from_geo:
             with open_text(path, monitor) as file:
                 symbols = platform_symbols(read_entities(file))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.formats.cells import Row, plain
 from models.formats.expression import headings
 from models.formats.expression.numbers import Columns, find_decimal, is_gap, is_number
@@ -204,7 +204,7 @@ def find_layout(rows: list[Row], separator: str, whole: bool, transposed: bool |
     numbers = sorted(set(numbers) - set(aside))
     if len(numbers) < 2:
         described = [header[i] for i in aside if i]
-        told = f" Left out as no samples: {some(described)}." * bool(described)
+        told = f" Left out as no samples: {name_list(described)}." * bool(described)
         raise NoMatrix(f"fewer than two columns hold measurements.{told}")
     cells = [row.cell(i) for row in probe for i in numbers[:: 1 + len(numbers) // PROBED]]
     decimal = find_decimal(cells, separator)

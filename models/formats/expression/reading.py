@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats
-from models.errors import InputError, count, some
+from models.errors import InputError, count, name_list
 from models.expression import Series, Source
 from models.names import numbered
 from models.samples import Sheet
@@ -52,7 +52,7 @@ def tidy_source(
     given = [name or f"Sample {i + 1}" for i, name in enumerate(short_names(samples))]
     names = numbered(given)
     if repeats := [new for old, new in zip(given, names, strict=True) if old != new]:
-        notes.append(f"Sample names that repeat were numbered: {some(repeats)}.")
+        notes.append(f"Sample names that repeat were numbered: {name_list(repeats)}.")
     # Totals stand at the top or the bottom. Slicing them off copies nothing.
     start, stop = 0, len(ids)
     while start < stop - 1 and SUMMARY_ROW.fullmatch(ids[start]):
@@ -60,7 +60,7 @@ def tidy_source(
     while start < stop - 1 and SUMMARY_ROW.fullmatch(ids[stop - 1]):
         stop -= 1
     if totals := [*ids[:start], *ids[stop:]]:
-        notes.append(f"Rows that are no genes were left out: {some(totals)}.")
+        notes.append(f"Rows that are no genes were left out: {name_list(totals)}.")
     values = values[start:stop]
     if ids[start].endswith(".0"):  # ids that went through a column of floats
         ids = [re.sub(r"^(\d+)\.0$", r"\1", name) for name in ids]

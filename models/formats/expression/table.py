@@ -2,7 +2,7 @@
 
 import re
 
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.expression import Choices
 from models.formats.cells import find_separator, split_rows
 from models.formats.expression.layout import find_layout
@@ -37,7 +37,7 @@ def read_table(file: TextFile, choices: Choices) -> Reading:
         source = tidy_source(across, down, body.values.T, kind=layout.kind, samples_in_rows=True)
         classes = {columns.header[i] or "class": cells for i, cells in texts.items()}
     else:
-        aside = f"Columns that are no samples were left out: {some(layout.set_aside)}."
+        aside = f"Columns that are no samples were left out: {name_list(layout.set_aside)}."
         source = tidy_source(
             down,
             across,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from models.errors import InputError
 from models.formats.cells import read_text
-from models.formats.failures import about
+from models.formats.failures import file_errors
 from models.formats.pathway import bnet, edge_list, gpml, graphml, kgml, sbml, sif, xml
 from models.formats.pathway.draft import Draft
 from models.pathway import Pathway
@@ -45,7 +45,7 @@ def parse_pathway(text: str) -> Draft:
 
 
 def read_pathway(path: Path) -> Pathway:
-    with about(path):
+    with file_errors(path):
         text = read_text(path)
         if _is_xml(text):
             root = xml.parse(text)

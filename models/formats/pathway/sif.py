@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from models.errors import InputError, some
+from models.errors import InputError, name_list
 from models.formats.pathway.draft import UNDIRECTED, WORDS, Draft
 from models.formats.replacing import write_bytes
 from models.pathway import Edge, Pathway
@@ -50,7 +50,7 @@ def read(text: str) -> Draft:
             if rest[0].casefold() not in WORDS:
                 unknown[rest[0]] = None
     if unknown:
-        draft.notes.append(f"These relations have no known direction: {some(list(unknown))}.")
+        draft.notes.append(f"These relations have no known direction: {name_list(list(unknown))}.")
     if gates := {key for key in draft.names if AND_GATE.fullmatch(key)}:
         links, outputs = draft.links, dict[str, list[tuple[str, int]]]()
         draft.links = [link for link in links if not gates & {link[0], link[1]}]
