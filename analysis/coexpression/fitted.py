@@ -1,7 +1,8 @@
 """Fitted CoD: the best of a line, a parabola and a spline, by least squares on the ranks of x.
 
 The three are nested, so one orthonormal basis serves all, and a fit is a few dot products. They are
-compared by the P of their F-tests; the spline must halve the others' P to be chosen.
+compared by the P of their F-tests; the spline must halve the others' P to be chosen. The estimator
+is our own (see docs/methods.md).
 """
 
 import math
@@ -13,13 +14,13 @@ from analysis.kernels import inlined, kernel
 from models.arrays import Floats, Ints
 
 SHAPES = ("a line", "a parabola", "a spline")
+SPLINE = 2  # its place among them
 ENDS = (1, 2, 5)  # how many basis vectors each uses
 KNOTS = (0.25, 0.5, 0.75)
 SPLINE_HANDICAP = math.log(2)
 PERFECT = 1e-8  # a smaller share of unexplained variance is rounding
-GRID = np.linspace(
-    0, math.sqrt(-math.log(PERFECT)), 2048
-)  # along it, evidence is nearly a parabola
+# Values of √(-ln(1 - R²)), along which the evidence is nearly a parabola.
+GRID = np.linspace(0, math.sqrt(-math.log(PERFECT)), 2048)
 
 
 @kernel
@@ -32,13 +33,15 @@ def basis(x: Floats) -> Floats:
         stop = start + 1
         while stop < n and x[stop] == x[start]:
             stop += 1
-        u = (start + stop) / (2 * n)
+        midrank = (start + stop) / (2 * n)
         for i in range(start, stop):
-            rows[0, i], rows[1, i], rows[2, i] = 1.0, u - 0.5, (u - 0.5) ** 2
+            rows[0, i] = 1.0
+            rows[1, i] = midrank - 0.5
+            rows[2, i] = (midrank - 0.5) ** 2
             for k in range(3):
-                rows[3 + k, i] = max(u - KNOTS[k], 0.0) ** 2
+                rows[3 + k, i] = max(midrank - KNOTS[k], 0.0) ** 2
         start = stop
-    for a in range(6):
+    for a in range(6):  # Gram-Schmidt
         for b in range(a):
             overlap = 0.0
             for i in range(n):
@@ -51,24 +54,26 @@ def basis(x: Floats) -> Floats:
         factor = 1 / np.sqrt(length) if length > 1e-16 else 0.0
         for i in range(n):
             rows[a, i] *= factor
-    return rows[1:]
+    return rows[1:]  # y is centred, so the constant explains nothing
 
 
 @kernel
 def freedoms(rows: Floats) -> Ints:
     """Each shape's degrees of freedom; 0 if it adds nothing or leaves under two for the error."""
-    found = np.zeros(3, np.int64)
-    used = last = shape = 0
+    free = np.zeros(3, np.int64)
+    used = used_by_simpler = shape = 0
     for d in range(5):
         length = 0.0
         for i in range(rows.shape[1]):
             length += rows[d, i] ** 2
-        used += length > 0.5
+        if length > 0.5:  # a row's length is 1 or 0
+            used += 1
         if d + 1 == ENDS[shape]:
-            if used > last and rows.shape[1] - 1 - used >= 2:
-                found[shape] = used
-            last, shape = used, shape + 1
-    return found
+            if used > used_by_simpler and rows.shape[1] - 1 - used >= 2:
+                free[shape] = used
+            used_by_simpler = used
+            shape += 1
+    return free
 
 
 @kernel
@@ -77,8 +82,9 @@ def evidence(r2: float, shape: int, freedom: int, samples: int) -> float:
     x = min(max(1 - r2, PERFECT), 1 - 1e-16)
     a, b = (samples - 1 - freedom) / 2, freedom / 2
     upper = x > (a + 1) / (a + b + 2)
-    if upper:
-        x, a, b = 1 - x, b, a
+    if upper:  # the series for 1 - P converges faster there
+        x = 1 - x
+        a, b = b, a
     term = total = 1.0
     n = 0
     while term > 1e-15 * total:
@@ -87,7 +93,11 @@ def evidence(r2: float, shape: int, freedom: int, samples: int) -> float:
         n += 1
     log_p = a * math.log(x) + b * math.log1p(-x) + math.log(total / a)
     log_p += math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
-    return -(math.log1p(-math.exp(log_p)) if upper else log_p) - SPLINE_HANDICAP * (shape == 2)
+    if upper:
+        log_p = math.log1p(-math.exp(log_p))
+    if shape == SPLINE:
+        log_p += SPLINE_HANDICAP
+    return -log_p
 
 
 @inlined
@@ -98,17 +108,21 @@ def adjusted(r2: float, freedom: int, samples: int) -> float:
 @kernel
 def choose(rows: Floats, free: Ints, y: Floats) -> tuple[int, float]:
     """The best shape and its adjusted R², for a y of mean 0 and length 1."""
-    best, chosen, cod = -np.inf, 0, 0.0
-    r2, shape = 0.0, 0
+    best_evidence = -np.inf
+    chosen = shape = 0
+    cod = r2 = 0.0
     for d in range(5):
         overlap = 0.0
         for i in range(len(y)):
             overlap += rows[d, i] * y[i]
         r2 += overlap**2
         if d + 1 == ENDS[shape]:
-            own = evidence(r2, shape, free[shape], len(y)) if free[shape] else -np.inf
-            if own > best:
-                best, chosen, cod = own, shape, adjusted(min(r2, 1.0), free[shape], len(y))
+            if free[shape]:
+                shape_evidence = evidence(r2, shape, free[shape], len(y))
+                if shape_evidence > best_evidence:
+                    best_evidence = shape_evidence
+                    chosen = shape
+                    cod = adjusted(min(r2, 1.0), free[shape], len(y))
             shape += 1
     return chosen, cod
 
@@ -116,8 +130,10 @@ def choose(rows: Floats, free: Ints, y: Floats) -> tuple[int, float]:
 @lru_cache(maxsize=64)
 def _evidence_table(free: tuple[int, ...], samples: int) -> dict[int, Floats]:
     r2 = (-np.expm1(-(GRID**2))).tolist()
-    shapes = np.flatnonzero(free).tolist()
-    return {s: np.array([evidence(value, s, free[s], samples) for value in r2]) for s in shapes}
+    return {
+        shape: np.array([evidence(value, shape, free[shape], samples) for value in r2])
+        for shape in np.flatnonzero(free).tolist()
+    }
 
 
 class Choice:
@@ -127,10 +143,12 @@ class Choice:
         self._table = _evidence_table(tuple(freedoms(rows).tolist()), rows.shape[1])
 
     def value(self, r2: Floats) -> Floats:
-        at = np.sqrt(-np.log(np.clip(1 - r2, PERFECT, 1)))
-        return np.max(
-            [np.interp(at[..., s], GRID, table) for s, table in self._table.items()], axis=0
-        )
+        """The evidence for the best shape, given the R² of each along the last axis."""
+        on_grid = np.sqrt(-np.log(np.clip(1 - r2, PERFECT, 1)))
+        by_shape = [
+            np.interp(on_grid[..., shape], GRID, table) for shape, table in self._table.items()
+        ]
+        return np.max(by_shape, axis=0)
 
     def bars(self, value: float) -> Floats:
         """The R² at which each shape gives this much evidence."""
@@ -142,7 +160,8 @@ class Choice:
 
 def curve(x: Floats, y: Floats) -> tuple[Floats, str]:
     """The fit at each of the sorted x, and what shape it has."""
-    rows, centred = basis(x), y - y.mean()
+    rows = basis(x)
+    centred = y - y.mean()
     shape, _ = choose(rows, freedoms(rows), centred / np.linalg.norm(centred))
     used = rows[: ENDS[shape]]
     return y.mean() + used.T @ (used @ centred), f"{SHAPES[shape]} in the ranks"

@@ -13,6 +13,8 @@ from numba.extending import intrinsic, models, register_model
 from models.arrays import Floats
 
 WIDTH = 32
+CACHE_LINE = 64  # bytes
+FLOAT_BYTES = 4
 VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
@@ -32,8 +34,9 @@ LANES = Lanes("lanes")
 def aligned(*shape: int) -> Floats:
     """Zeros, in rows that do not straddle the cache's lines."""
     size = int(np.prod(shape)) * WIDTH
-    room = np.zeros(size + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][:size].reshape(*shape, WIDTH)
+    room = np.zeros(size + CACHE_LINE // FLOAT_BYTES, np.float32)
+    start = (-room.ctypes.data % CACHE_LINE) // FLOAT_BYTES
+    return room[start : start + size].reshape(*shape, WIDTH)
 
 
 def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -44,13 +47,17 @@ def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @intrinsic
 def load(_: Any, rows: Any, index: Any) -> Any:
     """rows[index], of a contiguous array."""
-    return LANES(rows, types.intp), lambda *a: a[1].load(_row(*a), align=4)
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_row(context, builder, signature, values), align=FLOAT_BYTES)
+
+    return LANES(rows, types.intp), build
 
 
 @intrinsic
 def store(_: Any, rows: Any, index: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _row(context, builder, signature, values), align=4)
+        builder.store(values[2], _row(context, builder, signature, values), align=FLOAT_BYTES)
 
     return types.none(rows, types.intp, LANES), build
 

@@ -8,6 +8,8 @@ from analysis.kernels import kernel
 from models.arrays import Floats, Ints
 from models.settings import CurveSettings
 
+NEARLY_CONSTANT = 1e-4  # with less of y's sum of squares left, a subtraction would lose digits
+
 
 @kernel
 def _differ(a: Floats, b: Floats) -> bool:
@@ -23,18 +25,19 @@ def _least(x: Floats, y: Floats, method: Method) -> float:
     n = len(x)
     least = informative_cod(x, y.copy(), method)
     rest_x, rest_y = x[1:].copy(), y[1:].copy()
-    interval, order, points = spline.shape(n - 1, method[1], method[2])
+    interval, order, points = spline.shape(n - 1, method.interval, method.order)
     control_x, control_y = np.full(points, np.nan), np.full(points, np.nan)
     first: Ints = np.empty(0, np.int64)
     weights: Floats = np.empty((0, 0))
-    predicted, error = y, 0.0
-    for out in range(n):
+    predicted = y
+    error = 0.0
+    for left_out in range(n):
         if least <= 0:
             return 0.0
-        if out:
-            rest_x[out - 1], rest_y[out - 1] = x[out - 1], y[out - 1]
-        total = 1 - y[out] ** 2 * n / (n - 1)
-        if method[0] or total < 1e-4 or rest_x[0] == rest_x[-1]:
+        if left_out > 0:  # the sample before it returns
+            rest_x[left_out - 1], rest_y[left_out - 1] = x[left_out - 1], y[left_out - 1]
+        rest_squares = 1 - y[left_out] ** 2 * n / (n - 1)
+        if method.fitted or rest_squares < NEARLY_CONSTANT or rest_x[0] == rest_x[-1]:
             least = min(least, informative_cod(rest_x, rest_y.copy(), method))
             continue
         ranges = spline.control_ranges(rest_x, interval, points)
@@ -46,11 +49,18 @@ def _least(x: Floats, y: Floats, method: Method) -> float:
             predicted = spline.predict(first, weights, new_y)
             error = spline.squared_error(y, predicted)
         control_x, control_y = new_x, new_y
-        least = min(least, 1 - (error - (y[out] - predicted[out]) ** 2) / total)
+        rest_error = error - (y[left_out] - predicted[left_out]) ** 2
+        least = min(least, 1 - rest_error / rest_squares)
     return max(least, 0.0)
 
 
 def robust_cod(pair: Floats, settings: CurveSettings) -> float:
-    """NaN where the pair has no curve at all."""
-    both = standardised_pair(pair)
-    return np.nan if both is None else _least(both[0], both[1], method_of(settings))
+    """The least of the CoD and all leave-one-out CoDs, for rows of predictor and target.
+
+    A gene that becomes constant without a sample gives 0. NaN where the pair has no curve at all.
+    """
+    standardised = standardised_pair(pair)
+    if standardised is None:
+        return np.nan
+    x, y = standardised
+    return _least(x, y, method_of(settings))

@@ -11,8 +11,17 @@ from models.arrays import Flags, Floats, Ints
 from models.monitor import Monitor
 from models.settings import CurveSettings
 
-Method = tuple[bool, int, int]  # fitted or not, M and k: the settings as kernels take them
-Predictor = tuple[Ints, Ints, Floats]  # what either method takes from x alone
+# What either method takes from x alone. CoD-B: control ranges, first control points and weights.
+# Fitted CoD: no ranges, degrees of freedom and the basis.
+Predictor = tuple[Ints, Ints, Floats]
+
+
+class Method(NamedTuple):
+    """The settings as kernels take them."""
+
+    fitted: bool
+    interval: int  # M
+    order: int  # k
 
 
 class Scores(NamedTuple):
@@ -29,7 +38,7 @@ class Scores(NamedTuple):
 
 
 def method_of(settings: CurveSettings) -> Method:
-    return settings.fitted, settings.interval, settings.order
+    return Method(fitted=settings.fitted, interval=settings.interval, order=settings.order)
 
 
 @kernel
@@ -54,10 +63,10 @@ def standardise(values: Floats) -> bool:
 
 @kernel
 def predictor_of(x: Floats, method: Method) -> Predictor:
-    if method[0]:
+    if method.fitted:
         rows = fitted.basis(x)
         return np.empty((0, 2), np.int64), fitted.freedoms(rows), rows
-    return spline.smoother(x, method[1], method[2])
+    return spline.smoother(x, method.interval, method.order)
 
 
 @kernel
@@ -65,10 +74,10 @@ def cod_given(predictor: Predictor, y: Floats) -> float:
     """Before negative values become 0, for a y of mean 0 and length 1."""
     ranges, first, weights = predictor
     if not len(ranges):
-        return fitted.choose(weights, first, y)[1]
-    return 1 - spline.squared_error(
-        y, spline.predict(first, weights, spline.control_values(y, ranges))
-    )
+        _, free, rows = predictor
+        return fitted.choose(rows, free, y)[1]
+    predicted = spline.predict(first, weights, spline.control_values(y, ranges))
+    return 1 - spline.squared_error(y, predicted)
 
 
 @kernel
@@ -85,14 +94,17 @@ def _score_pairs(
 ) -> None:
     """`pairs` has the predictor's row, the target's, and the predictor's row of `orders`."""
     all_x, all_y = np.empty(values.shape[1]), np.empty(values.shape[1])
-    solved_x, solved = np.empty(values.shape[1]), 0
+    # One predictor often serves many targets in a row, so the last one solved is kept.
+    solved_x = np.empty(values.shape[1])
+    solved_n = 0
     predictor: Predictor = np.empty((0, 2), np.int64), np.empty(0, np.int64), np.empty((0, 0))
     for row in range(len(pairs)):
-        n, same = 0, True
+        n = 0
+        same_x = True
         for i in orders[pairs[row, 2]]:
             all_x[n], all_y[n] = values[pairs[row, 0], i], values[pairs[row, 1], i]
             if not np.isnan(all_x[n] + all_y[n]):
-                same &= all_x[n] == solved_x[n]
+                same_x &= all_x[n] == solved_x[n]
                 n += 1
         x, y = all_x[:n], all_y[:n]
         cod = r = np.nan
@@ -104,46 +116,59 @@ def _score_pairs(
                 cod = 0.0
             elif (
                 floor > 0
-                and not method[0]
-                and spline.falls_short(x, y, method[1], method[2], floor)
+                and not method.fitted
+                and spline.falls_short(x, y, method.interval, method.order, floor)
             ):
-                cod, r, varies = 0.0, 0.0, True
+                cod = r = 0.0
+                varies = True
             else:
-                if not (same and n == solved):  # one predictor often serves many targets in a row
-                    predictor, solved = predictor_of(x, method), n
+                if not (same_x and n == solved_n):
+                    predictor = predictor_of(x, method)
+                    solved_n = n
                     for i in range(n):
                         solved_x[i] = x[i]
-                cod, r, varies = cod_given(predictor, y), 0.0, standardise(x)
+                cod = cod_given(predictor, y)
+                varies = standardise(x)
+                r = 0.0
                 for i in range(n):
                     r += x[i] * y[i]
                 r = min(1.0, max(-1.0, r))
-        out[0, row], out[1, row], out[2, row], out[3, row] = cod, r, n, varies
+        out[0, row] = cod
+        out[1, row] = r
+        out[2, row] = n
+        out[3, row] = varies
 
 
 def score(
     values: Floats, predictors: Ints, targets: Ints, settings: CurveSettings, floor: float = 0
 ) -> Scores:
-    """Score pairs of rows. A pair whose CoD lies below `floor` may be given 0."""
-    rows, which = np.unique(predictors, return_inverse=True)
+    """The CoD and Pearson's r of pairs of rows, each over the samples that have both genes.
+
+    The CoD is CoD-B (Li et al. 2009, Eq. 3) or our fitted CoD, as the settings say. A constant
+    target gives 1 and a constant predictor 0. A pair whose CoD lies below `floor` may be given 0.
+    """
+    distinct, order_rows = np.unique(predictors, return_inverse=True)
     out = np.empty((4, len(predictors)))
-    pairs = np.stack([predictors, targets, which], axis=1, dtype=np.int64)
+    pairs = np.stack([predictors, targets, order_rows], axis=1, dtype=np.int64)
     values = np.require(values, np.float64, ["C", "W"])  # one type, so one compilation
-    _score_pairs(values, pairs, np.argsort(values[rows]), method_of(settings), float(floor), out)
-    return Scores(out[0], out[1], out[2].astype(int), out[3] > 0)
+    orders = np.argsort(values[distinct])
+    _score_pairs(values, pairs, orders, method_of(settings), float(floor), out)
+    return Scores(unclipped=out[0], r=out[1], samples=out[2].astype(int), varies=out[3] > 0)
 
 
 def score_many(
     values: Floats, predictors: Ints, targets: Ints, settings: CurveSettings, monitor: Monitor
 ) -> Scores:
+    """As `score`, on all cores."""
     parts = chunks(len(predictors), 200_000 // values.shape[1]) or [slice(0)]
-    found = in_parallel(
+    scored = in_parallel(
         lambda part: score(values, predictors[part], targets[part], settings), parts, monitor
     )
-    return Scores(*map(np.concatenate, zip(*found, strict=True)))
+    return Scores(*(np.concatenate(field) for field in zip(*scored, strict=True)))
 
 
 def score_both_ways(pair: Floats, settings: CurveSettings) -> Scores:
-    return score(pair, np.array([0, 1]), np.array([1, 0]), settings)
+    return score(pair, predictors=np.array([0, 1]), targets=np.array([1, 0]), settings=settings)
 
 
 def sample_order(x: Floats, y: Floats) -> Ints:
@@ -155,8 +180,6 @@ def sample_order(x: Floats, y: Floats) -> Ints:
 def standardised_pair(pair: Floats) -> Floats | None:
     """Two rows in `sample_order`, each of mean 0 and length 1. None if there is no curve to fit."""
     both = np.ascontiguousarray(pair[:, sample_order(*pair)])
-    return (
-        both
-        if both.shape[1] >= MIN_SAMPLES and standardise(both[0]) and standardise(both[1])
-        else None
-    )
+    if both.shape[1] >= MIN_SAMPLES and standardise(both[0]) and standardise(both[1]):
+        return both
+    return None

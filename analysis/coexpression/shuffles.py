@@ -17,7 +17,7 @@ from models.results.pair import ShuffleTest
 TIE = 1e-9
 ALWAYS_ENUMERATE = 8
 ENUMERATE_TAIL = 10  # up to here, all orders cost about as much as splitting
-ENOUGH = 100
+ENOUGH = 100  # shuffles that do as well, at which counting stops
 MOST_SHUFFLES = 10_000
 FEWEST_TO_TRUST = 10
 POPULATION, SEARCH_POPULATION = 600, 150  # for a P that is reported, and for one of a scan's many
@@ -32,6 +32,8 @@ class Statistic(Protocol):
 
 
 class Plain:
+    """CoD-B, whose one part is its value."""
+
     def value(self, r2: Floats) -> Floats:
         return r2[..., 0]
 
@@ -63,7 +65,8 @@ def _parts(
         for d in range(2, 5):
             curved += (z[d] + change * (features[a, d] - features[b, d])) ** 2
         return line, parabola, curved
-    half, total = np.uint64(len(z) // 2), 0.0
+    half = np.uint64(len(z) // 2)
+    total = 0.0
     for e in range(half):
         left = z[e] + change * (features[a, e] - features[b, e])
         total += left * (z[half + e] + change * (features[a, half + e] - features[b, half + e]))
@@ -76,6 +79,11 @@ def _excess(parts: tuple[float, float, float], bars: Floats) -> float:
 
 
 @inlined
+def _reaches(features: Floats, z: Floats, bars: Floats) -> bool:
+    return _excess(_parts(features, z, 0, 0, 0.0), bars) >= -TIE
+
+
+@inlined
 def _swap(features: Floats, y: Floats, z: Floats, a: int, b: int) -> None:
     change = y[b] - y[a]
     y[a], y[b] = y[b], y[a]
@@ -85,7 +93,8 @@ def _swap(features: Floats, y: Floats, z: Floats, a: int, b: int) -> None:
 
 @kernel
 def _measure(features: Floats, orders: Floats) -> Floats:
-    z, parts = np.empty(features.shape[1]), np.empty((len(orders), 3))
+    z = np.empty(features.shape[1])
+    parts = np.empty((len(orders), 3))
     for i in range(len(orders)):
         _sums(features, orders[i], z)
         parts[i, 0], parts[i, 1], parts[i, 2] = _parts(features, z, 0, 0, 0.0)
@@ -95,16 +104,18 @@ def _measure(features: Floats, orders: Floats) -> Floats:
 @kernel
 def _enumerate(features: Floats, y: Floats, bars: Floats) -> int:
     """How many of all orders reach the bars, by Heap's algorithm: one swap from each to the next."""
-    turns, z = np.zeros(len(y), np.int64), np.empty(features.shape[1])
+    turns = np.zeros(len(y), np.int64)
+    z = np.empty(features.shape[1])
     _sums(features, y, z)
-    reached = int(_excess(_parts(features, z, 0, 0, 0.0), bars) >= -TIE)
+    reached = 1 if _reaches(features, z, bars) else 0
     i = 1
     while i < len(y):
         if turns[i] < i:
             _swap(features, y, z, turns[i] if i % 2 else 0, i)
             if i > 5:
                 _sums(features, y, z)  # sheds rounding errors
-            reached += _excess(_parts(features, z, 0, 0, 0.0), bars) >= -TIE
+            if _reaches(features, z, bars):
+                reached += 1
             turns[i] += 1
             i = 1
         else:
@@ -117,8 +128,12 @@ def _enumerate(features: Floats, y: Floats, bars: Floats) -> int:
 def _count(
     by_sum: Floats, y: Floats, bars: Floats, wanted: int, most: int, random: Random
 ) -> tuple[int, int]:
-    """`by_sum` is the features transposed, so that each sum runs along memory."""
-    z, still = np.empty(len(by_sum)), np.zeros((1, len(by_sum)))
+    """Shuffle until `wanted` reach the bars or `most` are tried, and return both counts.
+
+    `by_sum` is the features transposed, so that each sum runs along memory.
+    """
+    z = np.empty(len(by_sum))
+    no_features = np.zeros((1, len(by_sum)))  # they matter only to a swap
     reached = tried = 0
     while reached < wanted and tried < most:
         shuffle(y, random)
@@ -127,7 +142,8 @@ def _count(
             for i in range(len(y)):
                 total += y[i] * by_sum[d, i]
             z[d] = total
-        reached += _excess(_parts(still, z, 0, 0, 0.0), bars) >= -TIE
+        if _reaches(no_features, z, bars):
+            reached += 1
         tried += 1
     return reached, tried
 
@@ -147,13 +163,14 @@ def _mix(
     An order that ties with the cut is beyond it when u < cut_u. Without that, tied data would
     stall on one value.
     """
-    samples, z = orders.shape[1], np.empty(features.shape[1])
+    samples = orders.shape[1]
+    z = np.empty(features.shape[1])
     for member in range(len(orders)):
         y = orders[member]
         _sums(features, y, z)
         tied = _excess(_parts(features, z, 0, 0, 0.0), bars) <= TIE
         for _ in range(swaps):
-            draw = uniform(random) * samples
+            draw = uniform(random) * samples  # its whole part picks one sample, the rest another
             a = np.uint64(draw)
             b = np.uint64((draw - a) * samples)
             if y[a] != y[b]:
@@ -175,27 +192,53 @@ def _split(
     """Keep the better half of many orders, copy it, mix the copies, and count the halvings."""
     # Tied values make many swaps idle, and the few that climb harder to find.
     idle = min(3.0, (len(y) / len(np.unique(y))) ** 0.5)
-    size = 2 * int((POPULATION if floor == SMALLEST_P else SEARCH_POPULATION) * idle / 2)
-    swaps, half = int(max(len(y), 60) * idle), size // 2
+    population = POPULATION if floor == SMALLEST_P else SEARCH_POPULATION
+    half = int(population * idle / 2)
+    size = 2 * half
+    swaps = int(max(len(y), 60) * idle)
     rng = np.random.default_rng(random)
-    orders, u = rng.permuted(np.tile(y, (size, 1)), axis=1), rng.random(size)
-    bar = float(statistic.value(_measure(features, y[None]) - TIE)[0])
-    values, level = statistic.value(_measure(features, orders)), 0
-    while (share := float(np.mean(values >= bar))) <= 0.5:
+    orders = rng.permuted(np.tile(y, (size, 1)), axis=1)
+    u = rng.random(size)
+    observed = float(statistic.value(_measure(features, y[None]) - TIE)[0])
+    values = statistic.value(_measure(features, orders))
+    halvings = 0
+    while (share := float(np.mean(values >= observed))) <= 0.5:
         monitor.check()
-        level += 1
-        if 0.5**level < floor:
-            return ShuffleTest(floor, 0.0, bound=True)
+        halvings += 1
+        if 0.5**halvings < floor:
+            return ShuffleTest(p=floor, error=0.0, bound=True)
         ranked = np.argsort(-values)
         tied = np.flatnonzero(np.abs(values[ranked] - values[ranked[half]]) <= TIE)
         ranked[tied] = ranked[tied[np.argsort(u[ranked[tied]])]]
-        cut, cut_u = statistic.bars(values[ranked[half]]), u[ranked[half]]
+        cut = statistic.bars(values[ranked[half]])
+        cut_u = u[ranked[half]]
         kept = np.tile(ranked[:half], 2)
-        orders, u, values = orders[kept], u[kept], values[kept]
+        orders = orders[kept]
+        u = u[kept]
+        values = values[kept]
         _mix(features, orders[half:], cut, cut_u, swaps, random, u[half:])
         values[half:] = statistic.value(_measure(features, orders[half:]))
     # The theory's variance, doubled because an order and its copy stay somewhat alike.
-    return ShuffleTest(share * 0.5**level, math.sqrt(2 * (level + 1) / size))
+    return ShuffleTest(p=share * 0.5**halvings, error=math.sqrt(2 * (halvings + 1) / size))
+
+
+def _counted(
+    features: Floats, y: Floats, bars: Floats, random: Random, monitor: Monitor
+) -> ShuffleTest | None:
+    """The sequential test of Besag and Clifford, or None if too few shuffles do as well."""
+    by_sum = features.T.copy()
+    batch = 1 + 50_000_000 // features.size  # short enough for Cancel
+    reached = tried = 0
+    while reached < ENOUGH and tried < MOST_SHUFFLES:
+        monitor.check()
+        most = min(batch, MOST_SHUFFLES - tried)
+        more_reached, more_tried = _count(by_sum, y, bars, ENOUGH - reached, most, random)
+        reached += more_reached
+        tried += more_tried
+    if reached < FEWEST_TO_TRUST:
+        return None
+    p = reached / tried if reached == ENOUGH else (reached + 1) / (tried + 1)
+    return ShuffleTest(p=p, error=math.sqrt(max(1 - p, 1 / tried) / reached))
 
 
 def shuffle_test(
@@ -206,21 +249,18 @@ def shuffle_test(
     monitor: Monitor,
     floor: float = SMALLEST_P,
 ) -> ShuffleTest:
-    """Test a y of mean 0 and length 1. The search for a small P stops at `floor`."""
+    """P_shuffle (Li et al. 2009) and the standard error of its logarithm.
+
+    y has mean 0 and length 1. P is exact, counted (Besag and Clifford 1991) or found by splitting,
+    as the table in docs/methods.md says. The search for a small P stops at `floor`.
+    """
     shuffled = y.copy()
     bars = statistic.bars(float(statistic.value(_measure(features, y[None]))[0]))
     if len(y) > ALWAYS_ENUMERATE:
-        reached = tried = 0
-        batch, by_sum = 1 + 50_000_000 // features.size, features.T.copy()
-        while reached < ENOUGH and tried < MOST_SHUFFLES:
-            monitor.check()
-            more = _count(
-                by_sum, shuffled, bars, ENOUGH - reached, min(batch, MOST_SHUFFLES - tried), random
-            )
-            reached, tried = reached + more[0], tried + more[1]
-        if reached >= FEWEST_TO_TRUST:
-            p = reached / tried if reached == ENOUGH else (reached + 1) / (tried + 1)
-            return ShuffleTest(p, math.sqrt(max(1 - p, 1 / tried) / reached))
+        counted = _counted(features, shuffled, bars, random, monitor)
+        if counted is not None:
+            return counted
     if len(y) <= ENUMERATE_TAIL:
-        return ShuffleTest(_enumerate(features, shuffled, bars) / math.factorial(len(y)), 0.0)
+        reached = _enumerate(features, shuffled, bars)
+        return ShuffleTest(p=reached / math.factorial(len(y)), error=0.0)
     return _split(features, statistic, y, floor, random, monitor)

@@ -1,4 +1,4 @@
-"""CoD-B: the B-spline through every M-th sample, and its error (CoExMiner, Eq. 1-3).
+"""CoD-B: the B-spline through every M-th sample, and its error (Li et al. 2009, Eq. 1-3).
 
 Every x here is sorted and has no gaps. The curve's prediction is linear in y, with weights that
 depend on x alone, so one solve serves every target and every shuffle.
@@ -10,12 +10,16 @@ from analysis.kernels import kernel
 from models.arrays import Floats, Ints
 
 EXACT, ROUGH = 1e-13, 0.01  # tolerances, as shares of the gap between control points
+NEWTON_STEPS, MOST_STEPS = 40, 120  # the later steps only halve the bracket
+ROUGH_BATCH = 24  # samples solved between two looks at the error
 
 
 @kernel
 def shape(samples: int, interval: int, order: int) -> tuple[int, int, int]:
     """The M and k that are used with this many samples, and the number of control points."""
-    interval = max(2, min(interval if interval else int(np.sqrt(samples)), samples))
+    if interval == 0:  # automatic
+        interval = int(np.sqrt(samples))
+    interval = max(2, min(interval, samples))
     points = samples // interval + 1
     return interval, min(order, points), points
 
@@ -84,12 +88,13 @@ def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[I
     weights = np.empty((len(x), order))
     last_span = len(control_x) - order
     span = -1
-    span_end = t = at = slope = 0.0
+    span_end = t = last_goal = slope = 0.0
     for i in range(len(x)):
         goal = min(max(x[i], control_x[0]), control_x[-1])
         while span < 0 or (span < last_span and goal > span_end):
             span += 1
-            t, slope = span + 0.5, 0.0
+            t = span + 0.5
+            slope = 0.0
             if span < last_span and goal > control_x[span + order - 1]:
                 span_end = -np.inf
                 continue
@@ -106,8 +111,8 @@ def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[I
         elif goal >= control_x[span + order - 1]:
             t = high
         elif slope > 0:
-            t = min(max(t + (goal - at) / slope, low), high)
-        for attempt in range(120):  # Newton's method, kept inside a shrinking bracket
+            t = min(max(t + (goal - last_goal) / slope, low), high)
+        for attempt in range(MOST_STEPS):  # Newton's method, kept inside a shrinking bracket
             miss, slope = _evaluate(control_x, span, t, goal, weights, i)
             if abs(miss) <= tolerance * scale or high - low <= 4e-16 * high:
                 break
@@ -115,11 +120,14 @@ def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[I
                 high = t
             else:
                 low = t
-            guess = t - miss / slope if slope > 0 and attempt < 40 else low
-            if guess == t and slope > 0 and attempt < 40:
-                break
+            guess = low
+            if slope > 0 and attempt < NEWTON_STEPS:
+                guess = t - miss / slope
+                if guess == t:
+                    break
             t = guess if low < guess < high else 0.5 * (low + high)
-        first[i], at = span, goal
+        first[i] = span
+        last_goal = goal
     return first, weights
 
 
@@ -158,9 +166,10 @@ def falls_short(x: Floats, y: Floats, interval: int, order: int, floor: float) -
     ranges = control_ranges(x, interval, points)
     control_x, control_y = control_values(x, ranges), control_values(y, ranges)
     error = 0.0
-    for start in range(0, len(x), 24):
-        first, weights = solve(x[start : start + 24], control_x, order, ROUGH)
-        error += squared_error(y[start : start + 24], predict(first, weights, control_y))
+    for start in range(0, len(x), ROUGH_BATCH):
+        stop = start + ROUGH_BATCH
+        first, weights = solve(x[start:stop], control_x, order, ROUGH)
+        error += squared_error(y[start:stop], predict(first, weights, control_y))
         if error > 1 - floor + 6 * ROUGH:
             return True
     return False
@@ -171,7 +180,8 @@ def curve(x: Floats, y: Floats, interval: int, order: int, at: Floats) -> tuple[
     interval, order, points = shape(len(x), interval, order)
     ranges = control_ranges(x, interval, points)
     control_x, control_y = control_values(x, ranges), control_values(y, ranges)
-    return predict(*solve(at, control_x, order, EXACT), control_y), np.array([control_x, control_y])
+    first, weights = solve(at, control_x, order, EXACT)
+    return predict(first, weights, control_y), np.array([control_x, control_y])
 
 
 def explained_form(x: Floats, interval: int, order: int) -> tuple[Floats, Floats]:
@@ -181,7 +191,8 @@ def explained_form(x: Floats, interval: int, order: int) -> tuple[Floats, Floats
     """
     ranges, first, weights = smoother(x, interval, order)
     ranks = np.arange(len(x))[:, None]
-    left = ((ranks >= ranges[:, 0]) & (ranks < ranges[:, 1])) / (ranges[:, 1] - ranges[:, 0])
+    low, high = ranges.T
+    left = ((ranks >= low) & (ranks < high)) / (high - low)
     basis = np.zeros_like(left)
     basis[ranks, first[:, None] + np.arange(weights.shape[1])] = weights
     return left, 2 * basis - left @ (basis.T @ basis)

@@ -1,5 +1,6 @@
 """A few predictors against every target at once, in float32. These values only make shortlists."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from models.monitor import Monitor
 from models.settings import CurveSettings
 
 ROUNDING = 2e-4  # float32 errors stay well below this
+LEAST_TOTAL = 0.02  # with less of a target's sum of squares left, float32 loses too many digits
 
 
 @inlined
@@ -38,19 +40,21 @@ def _tile_cods(
     for j in range(len(ranges)):
         low, high = ranges[j, 0], ranges[j, 1]
         if j == 0 or low != ranges[j - 1, 0]:
-            mean, share = spread(0), spread(-1 / (high - low))
+            mean = spread(0)
+            minus_share = spread(-1 / (high - low))
             for tied in range(low, high):
-                mean = less_product(mean, share, load(tile, order[tied]))
+                mean = less_product(mean, minus_share, load(tile, order[tied]))
         store(controls, j, mean)
-    cod, bar, i = spread(1), spread(floor), 0
+    cod = spread(1)
+    bar = spread(floor)
+    i = 0
     while i < len(order) and any_reaches(cod, bar):
+        # The usual four control points are written out, so that they stay in registers.
         at = first[i]
-        c0, c1, c2, c3 = (
-            load(controls, at),
-            load(controls, at + 1),
-            load(controls, at + 2),
-            load(controls, at + 3),
-        )
+        c0 = load(controls, at)
+        c1 = load(controls, at + 1)
+        c2 = load(controls, at + 2)
+        c3 = load(controls, at + 3)
         while i < len(order) and first[i] == at:
             miss = less_product(load(tile, order[i]), spread(weights[i, 0]), c0)
             miss = less_product(miss, spread(weights[i, 1]), c1)
@@ -77,8 +81,9 @@ def _spline_block(
 ) -> None:
     for tile in range(len(tiles)):  # outermost, so that a tile stays in the cache
         for p in range(len(orders)):
-            order, own = orders[p, : sizes[p, 0]], ranges[p, : sizes[p, 1]]
-            cods = _tile_cods(tiles[tile], order, own, first[p], weights[p], floor, controls)
+            order = orders[p, : sizes[p, 0]]
+            tied = ranges[p, : sizes[p, 1]]
+            cods = _tile_cods(tiles[tile], order, tied, first[p], weights[p], floor, controls)
             store(out[p], tile, cods)
 
 
@@ -86,12 +91,16 @@ def _spline_block(
 def _fitted_bounds(
     overlaps: Floats, stretch: Floats, totals: Floats, start: int, low: Floats, high: Floats
 ) -> None:
-    """The least and the greatest adjusted R² of the three shapes: the chosen one lies between."""
+    """The least and the greatest adjusted R² of the three shapes: the chosen one lies between.
+
+    `stretch` holds the factors by which the adjustment raises each shape's unexplained share.
+    """
     one = np.float32(1)
     for p in range(len(stretch)):
-        z, total = overlaps[5 * p : 5 * p + 5], totals[min(p, len(totals) - 1), start:]
+        z = overlaps[5 * p : 5 * p + 5]
+        total = totals[min(p, len(totals) - 1), start:]
         a, b, c = stretch[p, 0], stretch[p, 1], stretch[p, 2]
-        own_low, own_high = low[p, start:], high[p, start:]
+        row_low, row_high = low[p, start:], high[p, start:]
         for t in range(overlaps.shape[1]):
             inverse = one / total[t]
             line = one - z[0, t] * z[0, t] * inverse
@@ -101,8 +110,8 @@ def _fitted_bounds(
             )
             line, parabola, curved = a * line, b * parabola, c * curved
             least, most = (line, parabola) if line < parabola else (parabola, line)
-            own_low[t] = one - (most if most > curved else curved)
-            own_high[t] = one - (least if least < curved else curved)
+            row_low[t] = one - (most if most > curved else curved)
+            row_high[t] = one - (least if least < curved else curved)
 
 
 class Targets:
@@ -111,18 +120,20 @@ class Targets:
     def __init__(
         self, values: Floats, whole: int, settings: CurveSettings, monitor: Monitor
     ) -> None:
-        self.values, self.whole, self.settings = values, whole, settings
+        self.values = values
+        self.whole = whole
+        self.settings = settings
         samples = values.shape[1]
-        self.flat = np.zeros((-(-whole // WIDTH) * WIDTH, samples), np.float32)
+        padded = np.zeros((math.ceil(whole / WIDTH) * WIDTH, samples), np.float32)
         for part in chunks(whole, 2**20 // samples):
             monitor.check()
             centred = values[part] - values[part].mean(axis=1, keepdims=True)
-            self.flat[part] = centred / np.linalg.norm(centred, axis=1, keepdims=True)
-        self.flat[whole:] = self.flat[:1]  # padding that gives up as readily as a real gene
-        tiles = self.flat[: 0 if settings.fitted else None].reshape(-1, WIDTH, samples)
-        self.tiles = aligned(len(tiles), samples)
-        self.tiles[:] = tiles.transpose(0, 2, 1)
-        self.flat = self.flat[:whole]
+            padded[part] = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+        padded[whole:] = padded[:1]  # padding that gives up as readily as a real gene
+        self.flat = padded[:whole]
+        if not settings.fitted:  # only CoD-B works on tiles
+            self.tiles = aligned(len(padded) // WIDTH, samples)
+            self.tiles[:] = padded.reshape(-1, WIDTH, samples).transpose(0, 2, 1)
 
     def _totals(self, x: Floats) -> Floats:
         """Each whole target's sum of squares over each predictor's samples; one row if they have all."""
@@ -136,46 +147,55 @@ class Targets:
     def _splines(
         self, x: Floats, totals: Floats, floor: float, monitor: Monitor, out: Floats
     ) -> None:
-        orders, counts = np.argsort(x), np.count_nonzero(~np.isnan(x), axis=1)
-        found = [
-            spline.smoother(x[p, orders[p, :n]], self.settings.interval, self.settings.order)
-            for p, n in enumerate(counts)
+        orders = np.argsort(x)
+        counts = np.count_nonzero(~np.isnan(x), axis=1)
+        smoothers = [
+            spline.smoother(x[p, orders[p, :count]], self.settings.interval, self.settings.order)
+            for p, count in enumerate(counts)
         ]
-        sizes = np.array([(len(first), len(ranges)) for ranges, first, _ in found])
+        sizes = np.array([(len(first), len(ranges)) for ranges, first, _ in smoothers])
+        most_weights = max(4, *(weights.shape[1] for _, _, weights in smoothers))
         all_ranges = np.zeros((len(x), sizes[:, 1].max(), 2), np.int64)
         all_first = np.zeros(x.shape, np.int64)
-        all_weights = np.zeros((*x.shape, max(4, *(w.shape[1] for *_, w in found))), np.float32)
-        for p, (ranges, first, weights) in enumerate(found):
-            all_ranges[p, : len(ranges)], all_first[p, : len(first)] = ranges, first
+        all_weights = np.zeros((*x.shape, most_weights), np.float32)
+        for p, (ranges, first, weights) in enumerate(smoothers):
+            all_ranges[p, : len(ranges)] = ranges
+            all_first[p, : len(first)] = first
             all_weights[p, : len(first), : weights.shape[1]] = weights
         monitor.check()
-        controls = aligned(all_ranges.shape[1] + all_weights.shape[2])
         _spline_block(
-            self.tiles, orders, sizes, all_ranges, all_first, all_weights, floor, controls, out
+            tiles=self.tiles,
+            orders=orders,
+            sizes=sizes,
+            ranges=all_ranges,
+            first=all_first,
+            weights=all_weights,
+            floor=floor,
+            controls=aligned(all_ranges.shape[1] + most_weights),
+            out=out,
         )
-        if len(totals) > 1 or counts[0] < x.shape[1]:
+        if len(totals) > 1 or counts[0] < x.shape[1]:  # a predictor has gaps
             out[:, : self.whole] = 1 - (1 - out[:, : self.whole]) / totals
 
     def _fits(self, x: Floats, totals: Floats, monitor: Monitor, low: Floats, high: Floats) -> None:
-        bases, stretch = (
-            np.zeros((len(x), 5, x.shape[1]), np.float32),
-            np.empty((len(x), 3), np.float32),
-        )
+        bases = np.zeros((len(x), 5, x.shape[1]), np.float32)
+        stretch = np.empty((len(x), 3), np.float32)
         for p, order in enumerate(np.argsort(x)):
             order = order[: np.count_nonzero(~np.isnan(x[p]))]
             _, free, rows = predictor_of(x[p, order], method_of(self.settings))
-            rows[fitted.ENDS[np.flatnonzero(free)[-1]] :] = 0
+            richest_shape = np.flatnonzero(free)[-1]
+            rows[fitted.ENDS[richest_shape] :] = 0
             bases[p][:, order] = rows
             stretch[p] = (len(order) - 1) / (len(order) - 1 - np.maximum.accumulate(free))
         for part in chunks(self.whole, 512):
             monitor.check()
             _fitted_bounds(
-                bases.reshape(-1, x.shape[1]) @ self.flat[part].T,
-                stretch,
-                totals,
-                part.start,
-                low,
-                high,
+                overlaps=bases.reshape(-1, x.shape[1]) @ self.flat[part].T,
+                stretch=stretch,
+                totals=totals,
+                start=part.start,
+                low=low,
+                high=high,
             )
 
     def r2(self, predictors: slice, totals: Floats) -> Floats:
@@ -190,7 +210,7 @@ class Targets:
         """Bounds on each CoD, or CoD minus R², that reaches the floor. They are not yet clipped at 0."""
         x = self.values[predictors]
         totals = self._totals(x)
-        lost_digits = totals < 0.02  # the target varies mostly where the predictor is missing
+        lost_digits = totals < LEAST_TOTAL  # the target varies mostly in the predictor's gaps
         totals[lost_digits] = 1
         if self.settings.fitted:
             low, high = np.empty((2, len(x), len(self.values)), np.float32)
@@ -200,28 +220,21 @@ class Targets:
             self._splines(x, totals, floor, monitor, room)
             low = high = room[:, :-WIDTH]
         if less_r2:
-            high[:, : self.whole] = np.maximum(high[:, : self.whole], 0) - self.r2(
-                predictors, totals
-            )
+            r2 = self.r2(predictors, totals)
+            high[:, : self.whole] = np.maximum(high[:, : self.whole], 0) - r2
         # A target's gaps move the control points and the ranks, so such pairs go one by one.
         if self.whole < len(self.values) or lost_digits.any():
+            with_gaps = np.arange(self.whole, len(self.values))
             for p in range(len(x)):
-                rest = np.append(
-                    np.flatnonzero(lost_digits[min(p, len(totals) - 1)]),
-                    np.arange(self.whole, len(self.values)),
-                )
+                imprecise = np.flatnonzero(lost_digits[min(p, len(totals) - 1)])
+                rest = np.append(imprecise, with_gaps)
                 for part in chunks(len(rest), 500_000 // x.shape[1]):
                     monitor.check()
                     targets = rest[part]
-                    found = score(
-                        self.values,
-                        np.full_like(targets, predictors.start + p),
-                        targets,
-                        self.settings,
-                        floor,
-                    )
-                    merit = found.cod - found.r**2 if less_r2 else found.cod
-                    low[p, targets] = high[p, targets] = np.where(found.varies, merit, np.nan)
+                    predictor = np.full_like(targets, predictors.start + p)
+                    scores = score(self.values, predictor, targets, self.settings, floor)
+                    merit = scores.cod - scores.r**2 if less_r2 else scores.cod
+                    low[p, targets] = high[p, targets] = np.where(scores.varies, merit, np.nan)
         return low, high
 
 
