@@ -1,4 +1,4 @@
-"""Sums of products over three-level variables, for many starting states at once."""
+"""Variable elimination: sums of products over three-level variables, for many starts at once."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -13,6 +13,8 @@ from models.monitor import Monitor
 Scope = tuple[int, ...]
 WIDEST = 15  # 3^15 numbers take 115 MB
 MOST_ENTRIES = 3**13  # of one product, over all its cases
+HOPELESS = WIDEST + 2  # a wider plan is unlikely to fit in any order
+TINY = 1e-60  # a table whose entries are all smaller is rescaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,47 +36,53 @@ class Plan:
 
 def plan(scopes: Sequence[Scope], keep: Collection[int] = ()) -> Plan:
     """A good order in which to sum the variables out. A costly one is worth a few more tries."""
-    best = _least_fill(scopes, keep, 1)
-    if 10 < best.widest <= WIDEST + 2 and len(best.order) < 300:
-        best = min(
-            best, *(_least_fill(scopes, keep, salt) for salt in range(2, 14)), key=lambda p: p.work
-        )
-    return best
+    first = _least_fill(scopes, keep, salt=1)
+    if 10 < first.widest <= HOPELESS and len(first.order) < 300:
+        others = [_least_fill(scopes, keep, salt) for salt in range(2, 14)]
+        return min([first, *others], key=lambda tried: tried.work)
+    return first
 
 
 def _least_fill(scopes: Sequence[Scope], keep: Collection[int], salt: int) -> Plan:
     """Greedy by fill-in, with ties broken by the salt. It stops once the order is far too wide."""
-    near: dict[int, set[int]] = {}
+    neighbours: dict[int, set[int]] = {}
     for scope in scopes:
         for variable in scope:
-            near.setdefault(variable, set()).update(scope)
+            neighbours.setdefault(variable, set()).update(scope)
 
-    def fill(variable: int) -> tuple[int, int, int]:
-        around = near[variable]
-        new = sum(len(around - near[other]) for other in around) if len(around) < 25 else 10**6
-        return new, len(around) if salt == 1 else variable * salt * 7919 % 101, variable
+    def priority(variable: int) -> tuple[int, int, int]:
+        around = neighbours[variable]
+        fill_in = 10**6  # too many to be worth counting
+        if len(around) < 25:
+            fill_in = sum(len(around - neighbours[other]) for other in around)
+        tie_breaker = len(around) if salt == 1 else variable * salt * 7919 % 101
+        return fill_in, tie_breaker, variable
 
-    waiting = {variable: fill(variable) for variable in near if variable not in keep}
-    order, widest, work = [], 0, 0.0
-    while waiting and widest <= WIDEST + 2:
-        variable = min(waiting.values())[-1]
+    waiting = {variable: priority(variable) for variable in neighbours if variable not in keep}
+    order = []
+    widest = 0
+    work = 0.0
+    while waiting and widest <= HOPELESS:
+        _, _, variable = min(waiting.values())
         del waiting[variable]
-        around = near.pop(variable) - {variable}
+        around = neighbours.pop(variable) - {variable}
         for other in around:
-            near[other] = (near[other] | around) - {variable}
-        for other in set().union(*(near[other] for other in around)) & waiting.keys():
-            waiting[other] = fill(other)
+            neighbours[other] = (neighbours[other] | around) - {variable}
+        affected = set[int]().union(*(neighbours[other] for other in around))
+        for other in affected & waiting.keys():
+            waiting[other] = priority(other)
         order.append(variable)
         widest = max(widest, len(around) + 1)
         work += 3.0 ** min(len(around) + 1, 100)
-    return Plan(tuple(order), widest, np.inf if waiting else work)
+    return Plan(order=tuple(order), widest=widest, work=np.inf if waiting else work)
 
 
 def _aligned(a: Factor, b: Factor) -> tuple[Floats, Floats, Ints | None]:
     """Both tables over the distinct cases of the two together."""
     if a.cases is None or b.cases is None:
         return a.table, b.table, a.cases if b.cases is None else b.cases
-    codes, possible = a.cases * len(b.table) + b.cases, len(a.table) * len(b.table)
+    codes = a.cases * len(b.table) + b.cases
+    possible = len(a.table) * len(b.table)
     if not (a.scope or b.scope) and possible > len(codes) / 4:
         return a.table[a.cases], b.table[b.cases], np.arange(len(codes))
     if possible <= 16 * len(codes):  # no need to sort
@@ -99,67 +107,80 @@ def _blocks(table: Floats, scope: Scope, *groups: list[int]) -> Floats:
 @kernel
 def _offsets(strides: Ints) -> Ints:
     """Where each combination of levels lies in two tables, given each variable's strides there."""
-    found = np.zeros((3 ** len(strides), 2), np.uint64)
+    offsets = np.zeros((3 ** len(strides), 2), np.uint64)
     size = 1
     for variable in range(len(strides) - 1, -1, -1):
         for i in range(size, 3 * size):
             for side in range(2):
-                found[i, side] = found[i - size, side] + np.uint64(strides[variable, side])
+                offsets[i, side] = offsets[i - size, side] + np.uint64(strides[variable, side])
         size *= 3
-    return found
+    return offsets
 
 
 @kernel
 def _contract(a: Floats, b: Floats, strides: Ints, summed: Ints, out: Floats) -> None:
-    cut = max(len(strides) - 5, 0)
+    """For each case, a times b, summed over the variable whose two strides are `summed`."""
+    cut = max(len(strides) - 5, 0)  # two short lists of offsets stand for one long one
     outer, inner = _offsets(strides[:cut]), _offsets(strides[cut:])
     da, db = np.uint64(summed[0]), np.uint64(summed[1])
     for case in range(len(out)):
-        x, y, own, at = a[min(case, len(a) - 1)], b[min(case, len(b) - 1)], out[case], np.uint64(0)
+        x = a[min(case, len(a) - 1)]
+        y = b[min(case, len(b) - 1)]
+        sums = out[case]
+        at = np.uint64(0)
         for high in range(len(outer)):
             for low in range(len(inner)):
                 i, j = outer[high, 0] + inner[low, 0], outer[high, 1] + inner[low, 1]
-                own[at] = x[i] * y[j] + x[i + da] * y[j + db] + x[i + da + da] * y[j + db + db]
+                sums[at] = x[i] * y[j] + x[i + da] * y[j + db] + x[i + da + da] * y[j + db + db]
                 at += np.uint64(1)
 
 
 def _joined(a: Factor, b: Factor) -> Factor:
-    first, second, cases = _aligned(a, b)
-    shared = [v for v in a.scope if v in b.scope]
-    only_a, only_b = ([v for v in own.scope if v not in shared] for own in (a, b))
-    table = _blocks(first, a.scope, shared, only_a, []) * _blocks(
-        second, b.scope, shared, [], only_b
-    )
+    table_a, table_b, cases = _aligned(a, b)
+    shared = [variable for variable in a.scope if variable in b.scope]
+    only_a = [variable for variable in a.scope if variable not in shared]
+    only_b = [variable for variable in b.scope if variable not in shared]
+    blocks_a = _blocks(table_a, a.scope, shared, only_a, [])
+    blocks_b = _blocks(table_b, b.scope, shared, [], only_b)
     scope = (*shared, *only_a, *only_b)
-    return Factor(scope, table.reshape(len(table), *(3,) * len(scope)), cases, a.log + b.log)
+    return Factor(scope, _by_variable(blocks_a * blocks_b, scope), cases, log=a.log + b.log)
+
+
+def _by_variable(table: Floats, scope: Scope) -> Floats:
+    return table.reshape((len(table),) + (3,) * len(scope))
+
+
+def _by_case(table: Floats) -> Floats:
+    """One row a case, always as one type of array, so that the kernel compiles once."""
+    return np.require(table.reshape(len(table), -1), float, ["C", "W"])
+
+
+def _stride(scope: Scope, variable: int) -> int:
+    """How far apart a variable's levels lie in a flat table; 0 if the table lacks it."""
+    if variable not in scope:
+        return 0
+    return 3 ** (len(scope) - 1 - scope.index(variable))
 
 
 def _summed(a: Factor, b: Factor, variable: int) -> Factor:
     """The tables are read where they lie: turning them for a matrix product costs more than it."""
-    first, second, cases = _aligned(a, b)
-    scope = tuple(v for v in (*(v for v in b.scope if v not in a.scope), *a.scope) if v != variable)
-    strides = np.array(
-        [
-            [3 ** f.scope[::-1].index(v) if v in f.scope else 0 for f in (a, b)]
-            for v in (*scope, variable)
-        ]
-    )
-    table = np.empty((max(len(first), len(second)), 3 ** len(scope)))
-    flat = (np.require(t.reshape(len(t), -1), float, ["C", "W"]) for t in (first, second))
-    _contract(next(flat), next(flat), strides[:-1], strides[-1], table)
-    return Factor(scope, table.reshape(len(table), *(3,) * len(scope)), cases, a.log + b.log)
+    table_a, table_b, cases = _aligned(a, b)
+    only_b = [other for other in b.scope if other not in a.scope]
+    scope = tuple(other for other in (*only_b, *a.scope) if other != variable)
+    strides = np.array([(_stride(a.scope, v), _stride(b.scope, v)) for v in (*scope, variable)])
+    table = np.empty((max(len(table_a), len(table_b)), 3 ** len(scope)))
+    _contract(_by_case(table_a), _by_case(table_b), strides[:-1], summed=strides[-1], out=table)
+    return Factor(scope, _by_variable(table, scope), cases, log=a.log + b.log)
 
 
 def _rescaled(factor: Factor) -> Factor:
     """Hundreds of small chances would underflow if they were simply multiplied."""
-    if factor.table.size > 10**5 and factor.table.flat[0] > 1e-60:
+    if factor.table.size > 10**5 and factor.table.flat[0] > TINY:  # spares a search for the top
         return factor
     top = float(factor.table.max())
-    return (
-        replace(factor, table=factor.table / top, log=factor.log + math.log(top))
-        if 0 < top < 1e-60
-        else factor
-    )
+    if 0 < top < TINY:
+        return replace(factor, table=factor.table / top, log=factor.log + math.log(top))
+    return factor
 
 
 def _product(factors: Sequence[Factor]) -> Factor:
@@ -167,7 +188,10 @@ def _product(factors: Sequence[Factor]) -> Factor:
     pending = sorted(factors, key=lambda factor: factor.table.size)
     while len(pending) > 1:
         product = _rescaled(_joined(pending.pop(0), pending.pop(0)))
-        pending.insert(0 if product.scope else len(pending), product)
+        if product.scope:
+            pending.insert(0, product)
+        else:
+            pending.append(product)
     return pending[0]
 
 
@@ -180,9 +204,9 @@ def _for_starts(factor: Factor, starts: Ints) -> Factor:
 
 def _sum_out(bucket: list[Factor], variable: int) -> Factor:
     *rest, largest = sorted(bucket, key=lambda factor: factor.table.size)
-    return _rescaled(
-        _summed(largest, _product(rest or [Factor((variable,), np.ones((1, 3)))]), variable)
-    )
+    if not rest:
+        rest = [Factor((variable,), np.ones((1, 3)))]
+    return _rescaled(_summed(largest, _product(rest), variable))
 
 
 def eliminate(factors: Sequence[Factor], order: Scope, monitor: Monitor) -> Factor:
@@ -191,39 +215,52 @@ def eliminate(factors: Sequence[Factor], order: Scope, monitor: Monitor) -> Fact
     What is small enough is done for all starts at once. For the rest the starts are parted, so
     that those with the same cases stay together, and each part goes on alone.
     """
-    pending, later, blocked, excess = list(factors), list[int](), set[int](), 1.0
     starts = max((len(f.cases) for f in factors if f.cases is not None), default=1)
+    pending = list(factors)
+    postponed: list[int] = []
+    blocked: set[int] = set()  # they share a factor with a postponed variable
+    excess = 1.0  # how many times too large the first postponed product is
     for variable in order:
         monitor.check()
         bucket = [factor for factor in pending if variable in factor.scope]
-        scope = {v for factor in bucket for v in factor.scope}
+        scope = {other for factor in bucket for other in factor.scope}
         cases = min(starts, math.prod(len(factor.table) for factor in bucket))
         entries = cases * 3 ** (len(scope) - 1)
         if variable in blocked or (cases > 1 and entries > MOST_ENTRIES):
-            excess = excess if later else entries / MOST_ENTRIES
-            later.append(variable)
+            if not postponed:
+                excess = entries / MOST_ENTRIES
+            postponed.append(variable)
             blocked |= scope
         else:
-            pending = [*(f for f in pending if variable not in f.scope), _sum_out(bucket, variable)]
-    if not later:
+            pending = [factor for factor in pending if variable not in factor.scope]
+            pending.append(_sum_out(bucket, variable))
+    if not postponed:
         return _product(pending)
     done = [factor for factor in pending if not factor.scope]
     pending = [factor for factor in pending if factor.scope]
-    ranked = np.lexsort([f.cases for f in pending[::-1] if f.cases is not None][::-1])
-    parts = np.array_split(ranked, min(starts, max(2, math.ceil(excess))))
+    by_cases = np.lexsort([factor.cases for factor in pending if factor.cases is not None])
+    parts = np.array_split(by_cases, min(starts, max(2, math.ceil(excess))))
+    return _product([_eliminate_in_parts(pending, tuple(postponed), parts, monitor), *done])
+
+
+def _eliminate_in_parts(
+    factors: list[Factor], order: Scope, parts: Sequence[Ints], monitor: Monitor
+) -> Factor:
+    """Each part of the starts alone. In the result every start is a case of its own."""
     results = [
-        eliminate([_for_starts(f, part) for f in pending], tuple(later), monitor) for part in parts
+        eliminate([_for_starts(factor, part) for factor in factors], order, monitor)
+        for part in parts
     ]
-    log, table = (
-        max(result.log for result in results),
-        np.empty((starts, *results[0].table.shape[1:])),
-    )
+    starts = sum(len(part) for part in parts)
+    log = max(result.log for result in results)
+    table = np.empty((starts, *results[0].table.shape[1:]))
     for part, result in zip(parts, results, strict=True):
-        table[part] = result.table[0 if result.cases is None else result.cases] * math.exp(
-            result.log - log
-        )
-    return _product([Factor(results[0].scope, table, np.arange(starts), log), *done])
+        cases = 0 if result.cases is None else result.cases
+        table[part] = result.table[cases] * math.exp(result.log - log)
+    return Factor(results[0].scope, table, cases=np.arange(starts), log=log)
 
 
 def for_each_start(result: Factor, starts: int) -> Floats:
-    return result.table[np.zeros(starts, np.intp) if result.cases is None else result.cases]
+    if result.cases is None:
+        return result.table[np.zeros(starts, np.intp)]
+    return result.table[result.cases]

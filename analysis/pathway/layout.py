@@ -10,6 +10,7 @@ from models.pathway import COLUMN, ROW, Pathway
 
 LANE = 0.35  # the share of a column kept free for an edge that passes through a layer
 LONGEST_LANE = 4
+SWEEPS = 12
 
 
 def _layers(pathway: Pathway) -> dict[str, int]:
@@ -20,7 +21,8 @@ def _layers(pathway: Pathway) -> dict[str, int]:
     sources = sorted(graph, key=lambda gene: graph.in_degree(gene) > 0)
     graph.add_edges_from((root, gene) for gene in sources)
     # In reverse finishing order only the edges that close a loop point backwards.
-    order = list(nx.dfs_postorder_nodes(graph, root))[-2::-1]
+    order = [gene for gene in nx.dfs_postorder_nodes(graph, root) if gene is not root]
+    order.reverse()
     layer: dict[str, int] = {}
     for gene in order:
         above = [source for source in graph.predecessors(gene) if source in layer]
@@ -42,21 +44,28 @@ def _spread(wanted: list[float], widths: list[float]) -> list[float]:
 
 
 def arranged(pathway: Pathway) -> Pathway:
+    """The genes in layers, each near the mean place of its neighbours, so that few edges cross."""
     layer: dict[object, int] = dict(_layers(pathway).items())
     links = nx.Graph()
     links.add_nodes_from(layer)
     for edge in pathway.edges:
         top, bottom = sorted(edge.ends, key=layer.__getitem__)
         depths = range(layer[top] + 1, layer[bottom])
-        lanes = {(top, bottom, depth): depth for depth in depths if len(depths) <= LONGEST_LANE}
-        layer.update(lanes.items())
+        lanes: dict[object, int] = {}
+        if len(depths) <= LONGEST_LANE:
+            lanes = {(top, bottom, depth): depth for depth in depths}
+        layer.update(lanes)
         links.add_edges_from(pairwise([top, *lanes, bottom]))
-    rows = [[n for n in layer if layer[n] == depth] for depth in sorted(set(layer.values()))]
+    rows = [
+        [node for node in layer if layer[node] == depth] for depth in sorted(set(layer.values()))
+    ]
     x = {node: i - len(row) / 2 for row in rows for i, node in enumerate(row)}
-    for sweep in range(12):
-        for row in rows[:: -1 if sweep % 2 else 1]:
-            wanted = {n: fmean([x[other] for other in links[n]] or [x[n]]) for n in row}
+    for sweep in range(SWEEPS):
+        downwards = sweep % 2 == 0
+        for row in rows if downwards else reversed(rows):
+            wanted = {node: fmean([x[other] for other in links[node]] or [x[node]]) for node in row}
             row.sort(key=wanted.__getitem__)
             widths = [1.0 if isinstance(node, str) else LANE for node in row]
             x.update(zip(row, _spread([wanted[node] for node in row], widths), strict=True))
-    return pathway.moved({g: (float(round(x[g] * COLUMN)), layer[g] * ROW) for g in pathway.genes})
+    places = {gene: (float(round(x[gene] * COLUMN)), layer[gene] * ROW) for gene in pathway.genes}
+    return pathway.moved(places)

@@ -13,32 +13,41 @@ from models.pathway import LEVELS
 
 MOST_INTERVENTIONS = 5_000_000
 TIE = 1e-9
+KEY_BASE = 2048  # more than the codes of the largest pathway
 
 
 def list_pushes(start: Ints, most: int, barred: Collection[tuple[int, int]] = ()) -> Ints:
-    """None first, then by size. `barred` holds genes, each with 1 for up or -1 for down."""
+    """Every way to push up to `most` genes off their levels at the start: none first, then by size.
+
+    `barred` holds genes, each with 1 for up or -1 for down.
+    """
     codes = np.array(
         [
-            3 * g + v + 1
-            for g, at in enumerate(start.tolist())
-            for v in LEVELS
-            if v != at and (g, 1 if v > at else -1) not in barred
+            3 * gene + level + 1
+            for gene, current in enumerate(start.tolist())
+            for level in LEVELS
+            if level != current and (gene, 1 if level > current else -1) not in barred
         ],
         dtype=np.int16,
     )
-    if (total := sum(comb(len(codes), size) for size in range(most + 1))) > MOST_INTERVENTIONS:
+    total = sum(comb(len(codes), size) for size in range(most + 1))
+    if total > MOST_INTERVENTIONS:
         raise InputError(
             f"{len(start)} genes give about {total:,} interventions, and {MOST_INTERVENTIONS:,} is the "
             "most that can be ranked. Push fewer genes at once."
         )
     grown = codes[:, None]
-    blocks = [np.full((1, 0), -1, dtype=np.int16), grown]
+    by_size = [np.full((1, 0), -1, dtype=np.int16), grown]
     for _ in range(most - 1):
-        rows, more = np.nonzero(grown[:, -1:] // 3 < codes // 3)
-        blocks.append(grown := np.column_stack([grown[rows], codes[more]]))
-    return np.vstack(
-        [np.pad(b, ((0, 0), (0, most - b.shape[1])), constant_values=-1) for b in blocks]
-    )
+        # Only a later gene is added, so that each set comes once.
+        rows, added = np.nonzero(grown[:, -1:] // 3 < codes // 3)
+        grown = np.column_stack([grown[rows], codes[added]])
+        by_size.append(grown)
+    padded = [
+        np.pad(pushes, ((0, 0), (0, most - size)), constant_values=-1)
+        for size, pushes in enumerate(by_size)
+    ]
+    return np.vstack(padded)
 
 
 def pushed_states(start: Ints, pushes: Ints) -> Ints:
@@ -52,7 +61,7 @@ def push_keys(pushes: Ints) -> Ints:
     """One number a push, which sorts by size and then by name."""
     keys = np.zeros(len(pushes), dtype=np.int64)
     for part in pushes.T:
-        keys = np.where(part >= 0, keys * 2048 + part + 1, keys)
+        keys = np.where(part >= 0, keys * KEY_BASE + part + 1, keys)
     return keys
 
 
@@ -60,12 +69,14 @@ def best_part(pushes: Ints, scores: Floats, monitor: Monitor = SILENT) -> Floats
     """The best score among each push's proper subsets. "None" gets its own."""
     keys = push_keys(pushes)
     order = np.argsort(keys)
-    ranked, best = keys[order], np.full(len(pushes), np.nan)
+    sorted_keys = keys[order]
+    best = np.full(len(pushes), np.nan)
     for kept in product((False, True), repeat=pushes.shape[1]):
         monitor.check()
-        subset = push_keys(np.where(kept, pushes, -1))
-        found = scores[order[np.searchsorted(ranked, subset)]]
-        best = np.where((subset != keys) | (keys == 0), np.fmax(best, found), best)
+        subset_keys = push_keys(np.where(kept, pushes, -1))
+        subset_scores = scores[order[np.searchsorted(sorted_keys, subset_keys)]]
+        proper = (subset_keys != keys) | (keys == 0)
+        best = np.where(proper, np.fmax(best, subset_scores), best)
     return best
 
 

@@ -1,4 +1,4 @@
-"""Exact H_K, the chance of reaching a target within K steps (PathwayPro, Eq. 7 and 8).
+"""Exact H_K, the chance of reaching a target within K steps (Li et al. 2009, Eq. 7 and 8).
 
 With a = (1-p)^n, Eq. 7 is A = aC + Q - aI, where C steps every gene by its table and Q changes
 every gene at random. Both factorise by gene, so no 3^n x 3^n matrix is ever made. Scorers return
@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -34,6 +34,8 @@ LONGEST_UNROLLED = 6
 
 @dataclass(frozen=True, eq=False)
 class Chain:
+    """PathwayPro's Markov chain: each gene's table, and each gene's chance p of a random change."""
+
     tables: list[GeneTable]
     perturbation: float
 
@@ -43,6 +45,7 @@ class Chain:
 
     @property
     def calm(self) -> float:
+        """The chance a that no gene changes at random in a step."""
         return (1 - self.perturbation) ** self.size
 
     @cached_property
@@ -74,9 +77,8 @@ def cone(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) 
     """The genes of each layer that matter to `ends` in the last. `watched` matter in every layer."""
     needed = [ends]
     for _ in range(layers):
-        needed.insert(
-            0, tuple(sorted({s for gene in needed[0] for s in predictors[gene]}.union(watched)))
-        )
+        sources = {source for gene in needed[0] for source in predictors[gene]}
+        needed.insert(0, tuple(sorted(sources.union(watched))))
     return needed
 
 
@@ -84,12 +86,16 @@ def cone(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) 
 def cone_plan(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) -> Plan:
     """For a cone whose first layer has one factor a gene, and whose last layer is given."""
     needed = cone(predictors, ends, layers, watched)
-    scopes = [
-        scope(predictors, gene, layer)[: -1 if layer == layers - 1 else None]
-        for layer in range(layers)
-        for gene in needed[layer + 1]
-    ]
-    return plan([*scopes, *((gene,) for gene in needed[0] if layers)])
+    scopes = []
+    for layer in range(layers):
+        for gene in needed[layer + 1]:
+            variables = scope(predictors, gene, layer)
+            if layer == layers - 1:  # the gene's own level is given
+                variables = variables[:-1]
+            scopes.append(variables)
+    if layers:
+        scopes += [(gene,) for gene in needed[0]]
+    return plan(scopes)
 
 
 class Unrolled:
@@ -98,11 +104,13 @@ class Unrolled:
     batch = 30_000
 
     def __init__(self, chain: Chain, steps: int, markers: Flags) -> None:
-        self.chain, self.steps, self.whole = chain, steps, bool(markers.all())
+        self.chain = chain
+        self.steps = steps
+        self.whole = bool(markers.all())  # the target is a whole state
         self.markers = tuple(np.flatnonzero(markers).tolist())
 
     def _plan(self, layers: int) -> Plan:
-        return cone_plan(self.chain.predictors, self.markers, layers, self.markers)
+        return cone_plan(self.chain.predictors, self.markers, layers, watched=self.markers)
 
     def seconds(self, starts: int) -> float:
         if self.steps > LONGEST_UNROLLED or self.widest > WIDEST:
@@ -113,43 +121,52 @@ class Unrolled:
 
     @property
     def widest(self) -> int:
-        widths = (self._plan(layers).widest for layers in range(min(self.steps, LONGEST_UNROLLED)))
-        return next(
-            (width for width in widths if width > WIDEST), self._plan(self.steps - 1).widest
-        )
+        for layers in range(min(self.steps, LONGEST_UNROLLED)):
+            if self._plan(layers).widest > WIDEST:
+                return self._plan(layers).widest
+        return self._plan(self.steps - 1).widest
+
+    def _with_checks(self, stage: str, level: int) -> Floats:
+        """A marker's 3 x 3 matrix for a run of Q and T, where T keeps its target level alone."""
+        in_target = np.diag(np.arange(3) == level)
+        matrix = np.eye(3)
+        for letter in stage:
+            matrix = matrix @ (in_target if letter == "T" else self.chain.change)
+        return matrix
 
     def _word(
         self, word: str, starts: Ints, rows: list[Ints], target: Ints, monitor: Monitor
     ) -> Floats:
-        """ln of the chance of ending in the target by this word."""
-        chain, stages = self.chain, word.split("C")
-        by_table = len(stages) > 1 and not stages[0]
-        stages = stages[by_table:]
+        """ln of the chance of ending in the target by this word.
+
+        Each C opens a layer of variables. The Qs and Ts after it act on each gene alone.
+        """
+        chain = self.chain
+        stages = word.split("C")
+        opens_by_table = word.startswith("C")
+        if opens_by_table:  # the starts are known, so this C only looks up rows of the tables
+            stages = stages[1:]
+        last = len(stages) - 1
+        needed = cone(chain.predictors, self.markers, last, watched=self.markers)
         factors = []
-        for layer, genes in enumerate(
-            cone(chain.predictors, self.markers, len(stages) - 1, self.markers)
-        ):
-            plain = np.linalg.matrix_power(chain.change, stages[layer].count("Q"))
+        for layer, (stage, genes) in enumerate(zip(stages, needed, strict=True)):
+            unchecked = np.linalg.matrix_power(chain.change, stage.count("Q"))
             for gene in genes:
-                after, table = plain, chain.tables[gene]
-                if "T" in stages[layer] and gene in self.markers:
-                    only = np.diag(np.arange(3) == target[gene])
-                    after = reduce(
-                        np.matmul,
-                        (only if c == "T" else chain.change for c in stages[layer]),
-                        np.eye(3),
-                    )
-                if layer == len(stages) - 1:
+                table = chain.tables[gene]
+                variables = scope(chain.predictors, gene, layer - 1) if layer else (gene,)
+                after = unchecked
+                if "T" in stage and gene in self.markers:
+                    after = self._with_checks(stage, target[gene])
+                if layer == last:  # the gene's own level is given
                     after = after[:, target[gene]]
-                own = scope(chain.predictors, gene, layer - 1) if layer else (gene,)
-                own = own[: len(own) + after.ndim - 2]
+                    variables = variables[:-1]
                 if layer:
-                    factors.append(Factor(own, (table.dense @ after)[None]))
-                elif by_table:
-                    factors.append(Factor(own, table.chances @ after, rows[gene]))
+                    factors.append(Factor(variables, (table.dense @ after)[None]))
+                elif opens_by_table:
+                    factors.append(Factor(variables, table.chances @ after, cases=rows[gene]))
                 else:
-                    factors.append(Factor(own, after, starts[:, gene].astype(np.intp)))
-        result = eliminate(factors, self._plan(len(stages) - 1).order, monitor)
+                    factors.append(Factor(variables, after, cases=starts[:, gene].astype(np.intp)))
+        result = eliminate(factors, self._plan(last).order, monitor)
         with np.errstate(divide="ignore"):
             return np.log(for_each_start(result, len(starts))) + result.log
 
@@ -163,30 +180,40 @@ class Unrolled:
             for word in sorted(set().union(*sums))
         }
         unit = np.nan_to_num(np.max(list(logs.values()), axis=0), neginf=0)
-        return [
-            np.sum([w * np.exp(logs[word] - unit) for word, w in s.items()], axis=0) for s in sums
-        ], unit
+        totals = []
+        for words in sums:
+            terms = [weight * np.exp(logs[word] - unit) for word, weight in words.items()]
+            totals.append(np.sum(terms, axis=0))
+        return totals, unit
 
     def towards(self, target: Ints, monitor: Monitor) -> Scorer:
-        """A whole state's first passages follow from its returns; markers' from excluding earlier visits."""
-        sums, alive = [], {"": 1.0}
+        """A function that gives ln H_K (Eq. 8) for each of many starts.
+
+        A whole state's first passages are its visits less those that are returns. With markers,
+        the paths that were in the target earlier are taken out of the words themselves.
+        """
+        sums = []
+        alive: Sum = {"": 1.0}
         for _ in range(self.steps):
-            sums.append(self.chain.stepped(alive))
-            alive = defaultdict(float, sums[-1])
-            for word, weight in sums[-1].items() if not self.whole else ():
-                alive[word.removesuffix("T") + "T"] -= weight
+            stepped = self.chain.stepped(alive)
+            sums.append(stepped)
+            alive = defaultdict(float, stepped)
+            if not self.whole:
+                for word, weight in stepped.items():
+                    alive[word.removesuffix("T") + "T"] -= weight
         returns = np.zeros(self.steps)
         if self.whole:
-            found, unit = self._sums(sums, target[None], target, monitor)
-            returns = np.ravel(found) * np.exp(unit)
+            from_target, unit = self._sums(sums, target[None], target, monitor)
+            returns = np.ravel(from_target) * np.exp(unit)
 
         def score(starts: Ints, monitor: Monitor) -> Floats:
-            first: list[Floats] = []
-            powers, unit = self._sums(sums, starts, target, monitor)
-            for k, power in enumerate(powers):
-                first.append(power - sum(f * returns[k - j - 1] for j, f in enumerate(first)))
+            passages: list[Floats] = []
+            visits, unit = self._sums(sums, starts, target, monitor)
+            for k, visit in enumerate(visits):
+                returned = sum(passages[j] * returns[k - j - 1] for j in range(k))
+                passages.append(visit - returned)
             with np.errstate(divide="ignore"):
-                return np.log(np.maximum(np.sum(first, axis=0), 0)) + unit
+                return np.log(np.maximum(np.sum(passages, axis=0), 0)) + unit
 
         return score
 
@@ -195,10 +222,10 @@ class Unrolled:
 def _sweep_plan(predictors: Predictors) -> Plan:
     size = len(predictors)
     if size >= WIDEST:
-        return Plan((), WIDEST + 1, math.inf)
-    return plan(
-        [tuple(range(size, 2 * size)), *(scope(predictors, g, 0) for g in range(size))], range(size)
-    )
+        return Plan(order=(), widest=WIDEST + 1, work=math.inf)
+    next_state = tuple(range(size, 2 * size))
+    tables = [scope(predictors, gene, layer=0) for gene in range(size)]
+    return plan([next_state, *tables], keep=range(size))
 
 
 class Sweep:
@@ -207,38 +234,51 @@ class Sweep:
     batch = 30_000
 
     def __init__(self, chain: Chain, steps: int, markers: Flags) -> None:
-        self.chain, self.steps, self.markers = chain, steps, markers
+        self.chain = chain
+        self.steps = steps
+        self.markers = markers
         self.plan = _sweep_plan(chain.predictors)
         self.widest = self.plan.widest
 
     def seconds(self, starts: int) -> float:
-        work = self.plan.work + 3.0 ** min(self.chain.size, WIDEST) * self.chain.size
-        return (work * 4e-9 + 1e-3) * self.steps if self.widest <= WIDEST else math.inf
+        if self.widest > WIDEST:
+            return math.inf
+        work = self.plan.work + 3.0**self.chain.size * self.chain.size
+        return (work * 4e-9 + 1e-3) * self.steps
 
-    def _back(self, values: Floats, monitor: Monitor) -> Floats:
-        """A @ values."""
-        chain, p = self.chain, self.chain.perturbation
+    def _by_tables(self, values: Floats, monitor: Monitor) -> Floats:
+        """C @ values. A gene that predicts nothing gets an axis of length 1."""
+        chain = self.chain
         genes = range(chain.size)
         factors = [
-            Factor(scope(chain.predictors, g, 0), chain.tables[g].dense[None]) for g in genes
+            Factor(scope(chain.predictors, gene, layer=0), chain.tables[gene].dense[None])
+            for gene in genes
         ]
-        factors.append(Factor(tuple(chain.size + g for g in genes), values[None]))
+        factors.append(Factor(tuple(chain.size + gene for gene in genes), values[None]))
         result = eliminate(factors, self.plan.order, monitor)
         stepped = result.table[0].transpose(np.argsort(result.scope)) * math.exp(result.log)
-        stepped = stepped.reshape([3 if gene in result.scope else 1 for gene in genes])
-        # Q - aI is built up gene by gene from positive terms, so that no digits cancel.
-        changed, moves = np.zeros(values.size), chain.change * (1 - np.eye(3))
-        flat = values.ravel()
-        for done in genes if p else ():
+        return stepped.reshape([3 if gene in result.scope else 1 for gene in genes])
+
+    def _by_chance(self, values: Floats) -> Floats:
+        """(Q - aI) @ values, built up gene by gene from positive terms, so that no digits cancel."""
+        chain = self.chain
+        p = chain.perturbation
+        if not p:
+            return np.zeros(values.shape)
+        moves = chain.change * (1 - np.eye(3))
+        changed = np.zeros(values.size)
+        unchanged = values.ravel()
+        for done in range(chain.size):
             # Each product with a 3 x 3 matrix also turns the axes one place, so n turn them back.
             changed = (
                 changed.reshape(3, -1).T @ chain.change
-                + flat.reshape(3, -1).T @ (moves * (1 - p) ** done)
+                + unchanged.reshape(3, -1).T @ (moves * (1 - p) ** done)
             ).ravel()
-            flat = flat.reshape(3, -1).T.ravel()
-        return chain.calm * stepped + changed.reshape(values.shape)
+            unchanged = unchanged.reshape(3, -1).T.ravel()
+        return changed.reshape(values.shape)
 
     def towards(self, target: Ints, monitor: Monitor) -> Scorer:
+        """A function that gives ln H_K (Eq. 8) for each of many starts."""
         reach: Floats = np.zeros((3,) * self.chain.size)
         arrived = tuple(
             level if marked else slice(None)
@@ -246,7 +286,7 @@ class Sweep:
         )
         for _ in range(self.steps):
             reach[arrived] = 1
-            reach = self._back(reach, monitor)
+            reach = self.chain.calm * self._by_tables(reach, monitor) + self._by_chance(reach)
 
         def score(starts: Ints, _: Monitor) -> Floats:
             with np.errstate(divide="ignore"):
@@ -256,5 +296,6 @@ class Sweep:
 
 
 def cheapest_engine(chain: Chain, steps: int, markers: Flags, starts: int) -> Unrolled | Sweep:
-    engines: tuple[Unrolled, Sweep] = Unrolled(chain, steps, markers), Sweep(chain, steps, markers)
-    return engines[0] if engines[0].seconds(starts) < engines[1].seconds(starts) else engines[1]
+    unrolled = Unrolled(chain, steps, markers)
+    sweep = Sweep(chain, steps, markers)
+    return unrolled if unrolled.seconds(starts) < sweep.seconds(starts) else sweep

@@ -5,15 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.kernels import random_for
-from analysis.parallel import chunks, in_parallel
+from analysis.parallel import chunks, in_parallel, run_all
 from analysis.pathway import simulate
-from analysis.pathway.elimination import WIDEST, Factor, eliminate, for_each_start
+from analysis.pathway.elimination import WIDEST, Factor, Scope, eliminate, for_each_start
 from analysis.pathway.pushes import push_keys
 from analysis.pathway.reach import Chain, cone, cone_plan, scope
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
+from models.results.pathway import GeneTable
 
 RUNS = 2000
+FREE_CASE = 3  # a factor's cases 0 to 2 hold its gene at a level
 Goal = tuple[int, int]  # a gene, and the index of a level
 
 
@@ -27,12 +29,13 @@ def _ancestors(chain: Chain, gene: int, steps: int) -> list[int]:
 
 
 def _exact_seconds(chain: Chain, gene: int, steps: int, pushes: Ints) -> float:
-    found = cone_plan(chain.predictors, (gene,), steps - 1)
-    if found.widest >= WIDEST:
+    plan = cone_plan(chain.predictors, (gene,), steps - 1)
+    if plan.widest >= WIDEST:
         return np.inf
-    near = len(_ancestors(chain, gene, steps))
-    cases = min(len(pushes), 1 + len(pushes) * (near / chain.size) ** pushes.shape[1] + 2 * near)
-    return 1.5e-9 * found.work * cases + 1e-4 * near + 6e-8 * len(pushes)
+    ancestors = len(_ancestors(chain, gene, steps))
+    share_within = (ancestors / chain.size) ** pushes.shape[1]
+    cases = min(len(pushes), 1 + len(pushes) * share_within + 2 * ancestors)
+    return 1.5e-9 * plan.work * cases + 1e-4 * ancestors + 6e-8 * len(pushes)
 
 
 def _sampled_seconds(chain: Chain, steps: int, pushes: Ints) -> float:
@@ -45,60 +48,70 @@ def split(
     """The goals to solve, those to sample, and the seconds. Exactness may cost a few times more."""
     costs = {goal: _exact_seconds(chain, goal[0], steps, pushes) for goal in goals}
     sampling = _sampled_seconds(chain, steps, pushes)
-    solved, spent = [], 0.0
+    budget = max(2.0, 3 * sampling)
+    solved = []
+    seconds = 0.0
     for goal in sorted(goals, key=costs.__getitem__):
-        if spent + costs[goal] <= max(2.0, 3 * sampling):
+        if seconds + costs[goal] <= budget:
             solved.append(goal)
-            spent += costs[goal]
-    rest = [goal for goal in goals if goal not in solved]
-    return solved, rest, spent + sampling * bool(rest)
+            seconds += costs[goal]
+    sampled = [goal for goal in goals if goal not in solved]
+    if sampled:
+        seconds += sampling
+    return solved, sampled, seconds
+
+
+def _first_factor(table: GeneTable, gene: int, held: Ints, states: Ints) -> Factor:
+    """A gene after the first step: held at a level, or drawn from the start's row of its table."""
+    cases = np.where(held == simulate.FREE, FREE_CASE + table.rows(states), held)
+    return Factor((gene,), np.vstack([np.eye(3), table.chances]), cases)
+
+
+def _later_factor(table: GeneTable, variables: Scope, held: Ints) -> Factor:
+    """A gene after a later step: held at a level whatever its predictors are, or free."""
+    at_level = np.eye(3).reshape(3, *[1] * len(table.predictors), 3)
+    fixed = np.broadcast_to(at_level, (3, *table.dense.shape))
+    cases = np.where(held == simulate.FREE, FREE_CASE, held)
+    return Factor(variables, np.concatenate([fixed, table.dense[None]]), cases)
 
 
 def _exact(
     chain: Chain, start: Ints, goal: Goal, steps: int, pushes: Ints, monitor: Monitor
 ) -> Floats:
-    """Pushes that agree on the gene's ancestors agree on the gene, so each kind is solved once."""
-    near = np.zeros(chain.size + 1, bool)
-    near[_ancestors(chain, goal[0], steps)] = True
-    within = np.where(near[pushes // 3], pushes, -1)
-    _, first, kind = np.unique(push_keys(within), return_index=True, return_inverse=True)
+    """Each push's chance of meeting the goal.
+
+    Pushes that agree on the gene's ancestors agree on the gene, so each kind is solved once.
+    """
+    goal_gene, goal_level = goal
+    ancestors = _ancestors(chain, goal_gene, steps)
+    is_ancestor = np.zeros(chain.size + 1, bool)  # the spare gene is for the padding
+    is_ancestor[ancestors] = True
+    relevant = np.where(is_ancestor[pushes // 3], pushes, -1)
+    _, first, kind = np.unique(push_keys(relevant), return_index=True, return_inverse=True)
     chances = np.empty(len(first))
-    needed = cone(chain.predictors, (goal[0],), steps - 1)
+    needed = cone(chain.predictors, (goal_gene,), steps - 1)
+    order = cone_plan(chain.predictors, (goal_gene,), steps - 1).order
     for part in chunks(len(first), 30_000):
-        own = within[first[part]]
-        held = {gene: _held(own, gene) for gene in np.flatnonzero(near).tolist()}
-        states = np.tile(start.astype(np.int8), (len(own), 1))
+        batch = relevant[first[part]]
+        held = {gene: _held(batch, gene) for gene in ancestors}
+        states = np.tile(start.astype(np.int8), (len(batch), 1))
         for gene, levels in held.items():
-            states[:, gene] = np.where(levels < 0, start[gene], levels)
+            states[:, gene] = np.where(levels == simulate.FREE, start[gene], levels)
         factors = []
         for layer, genes in enumerate(needed):
             for gene in genes:
-                table, levels = chain.tables[gene], held[gene]
-                if layer:  # four cases: held at each level, and free
-                    fixed = np.broadcast_to(
-                        np.eye(3).reshape(3, *[1] * len(table.predictors), 3),
-                        (3, *table.dense.shape),
-                    )
-                    factor = Factor(
-                        scope(chain.predictors, gene, layer - 1),
-                        np.concatenate([fixed, table.dense[None]]),
-                        levels % 4,
-                    )
+                if layer == 0:
+                    factor = _first_factor(chain.tables[gene], gene, held[gene], states)
                 else:
-                    factor = Factor(
-                        (gene,),
-                        np.vstack([np.eye(3), table.chances]),
-                        np.where(levels < 0, 3 + table.rows(states), levels),
-                    )
+                    variables = scope(chain.predictors, gene, layer - 1)
+                    factor = _later_factor(chain.tables[gene], variables, held[gene])
                 if layer == steps - 1:
                     factor = replace(
-                        factor, scope=factor.scope[:-1], table=factor.table[..., goal[1]]
+                        factor, scope=factor.scope[:-1], table=factor.table[..., goal_level]
                     )
                 factors.append(factor)
-        result = eliminate(
-            factors, cone_plan(chain.predictors, (goal[0],), steps - 1).order, monitor
-        )
-        chances[part] = for_each_start(result, len(own)) * np.exp(result.log)
+        result = eliminate(factors, order, monitor)
+        chances[part] = for_each_start(result, len(batch)) * np.exp(result.log)
     return chances[kind]
 
 
@@ -108,18 +121,18 @@ def held_runs(
     """goals x runs: the chance of each goal at the last step, which is taken exactly."""
     held = np.full(len(start) + 1, simulate.FREE)
     held[push // 3] = push % 3
-    held, random = held[:-1], random_for(seed, "recovery")
-    states = simulate.copies(np.where(held < 0, start, held), RUNS)
+    held = held[:-1]  # the spare gene took the padding
+    random = random_for(seed, "recovery")
+    states = simulate.copies(np.where(held == simulate.FREE, start, held), RUNS)
     for _ in range(steps - 1):
-        states = simulate.step(model, states, held, random, np.empty(0))
-    return np.array(
-        [
-            simulate.next_chance(model, states, g, v)
-            if held[g] < 0
-            else np.full(RUNS, float(held[g] == v))
-            for g, v in goals
-        ]
-    )
+        states = simulate.step(model, states, held, random, weights=np.empty(0))
+    chances = []
+    for gene, level in goals:
+        if held[gene] == simulate.FREE:
+            chances.append(simulate.next_chance(model, states, gene, level))
+        else:
+            chances.append(np.full(RUNS, float(held[gene] == level)))
+    return np.array(chances)
 
 
 def recovery(
@@ -131,30 +144,40 @@ def recovery(
     seed: int,
     monitor: Monitor,
 ) -> tuple[Floats, Floats]:
-    """The expected number of goals met, over that with no push, and its standard error."""
+    """Each push's Recovery, which is our own score, and its standard error.
+
+    With the pushed genes held for all the steps and no random change, it is the expected number of
+    goals met, less that with no push. The error is 0 where nothing was sampled.
+    """
     chain = replace(chain, perturbation=0.0)
-    pushes = np.vstack([np.full_like(pushes[:1], -1), pushes])
-    solved, rest, _ = split(chain, goals, steps, pushes)
-    total, error, middle = np.zeros(len(pushes)), np.zeros(len(pushes)), 0.5 if rest else 1
-    for chances in in_parallel(
-        lambda goal: _exact(chain, start, goal, steps, pushes, monitor),
-        solved,
-        monitor.part(0, middle),
-    ):
+    no_push = np.full_like(pushes[:1], -1)
+    pushes = np.vstack([no_push, pushes])
+    solved, sampled, _ = split(chain, goals, steps, pushes)
+    total = np.zeros(len(pushes))
+    error = np.zeros(len(pushes))
+    solved_at = 0.5 if sampled else 1
+
+    def solve(goal: Goal) -> Floats:
+        return _exact(chain, start, goal, steps, pushes, monitor)
+
+    for chances in in_parallel(solve, solved, monitor.part(0, solved_at)):
         total += chances
     total -= total[0]
-    if rest:
+    if sampled:
         model = simulate.pack(chain)
-        none = held_runs(model, start, pushes[0], rest, steps, seed).sum(axis=0)
-        near = set().union(*(_ancestors(chain, gene, steps) for gene, _ in rest))
-        rows = np.flatnonzero(np.isin(pushes // 3, list(near)).any(axis=1))
+
+        def goals_met(push: Ints) -> Floats:
+            return held_runs(model, start, push, sampled, steps=steps, seed=seed).sum(axis=0)
+
+        unpushed = goals_met(pushes[0])
+        ancestors = set().union(*(_ancestors(chain, gene, steps) for gene, _ in sampled))
+        rows = np.flatnonzero(np.isin(pushes // 3, list(ancestors)).any(axis=1))
 
         def sample(part: slice) -> None:
             for row in rows[part]:
-                gains = held_runs(model, start, pushes[row], rest, steps, seed).sum(axis=0) - none
+                gains = goals_met(pushes[row]) - unpushed
                 total[row] += gains.mean()
                 error[row] = max(gains.std() / RUNS**0.5, 1 / RUNS)
 
-        for _ in in_parallel(sample, chunks(len(rows), 4), monitor.part(middle, 1)):
-            pass
+        run_all(sample, chunks(len(rows), 4), monitor.part(solved_at, 1))
     return total[1:], error[1:]

@@ -10,6 +10,8 @@ from models.arrays import Floats, Ints
 
 FREE = -1  # in place of the level at which a gene is held
 UPDATES_A_SECOND = 2e8
+LEAST_SHAKEN = 0.15  # the share of weighted runs that change at random in a step, at least
+FEWEST_EFFECTIVE_RUNS = 10
 
 
 class Packed(NamedTuple):
@@ -25,14 +27,16 @@ class Packed(NamedTuple):
 
 def pack(chain: Chain) -> Packed:
     onward: list[list[int]] = []
-    chances, roots = {}, []
+    chances = {}
+    roots = []
     for table in chain.tables:
-        unseen = len(onward)
-        roots.append(unseen + 1)
+        unseen = len(onward)  # the node in which every combination ends that the data lacks
+        root = unseen + 1
+        roots.append(root)
         onward += [[unseen] * 3, [unseen] * 3]
         chances[unseen] = table.chances[-1]
         for levels, row in zip(table.seen.tolist(), table.chances, strict=False):
-            node = unseen + 1
+            node = root
             for level in levels:
                 if onward[node][level] == unseen:
                     onward[node][level] = len(onward)
@@ -41,15 +45,13 @@ def pack(chain: Chain) -> Packed:
             chances[node] = row
     leaves = np.zeros((len(onward), 3))
     leaves[list(chances)] = list(chances.values())
-    offsets = np.cumsum([0, *map(len, chain.predictors)])
-    sources = np.concatenate(chain.predictors)
     return Packed(
-        offsets,
-        sources,
-        np.array(roots),
-        np.array(onward, np.uint32).ravel(),
-        leaves.ravel(),
-        float(chain.perturbation),
+        offsets=np.cumsum([0, *map(len, chain.predictors)]),
+        sources=np.concatenate(chain.predictors),
+        roots=np.array(roots),
+        onward=np.array(onward, np.uint32).ravel(),
+        chances=leaves.ravel(),
+        perturbation=float(chain.perturbation),
     )
 
 
@@ -71,12 +73,14 @@ def _skip(p: float, random: Random, within: float) -> float:
 
 @kernel
 def step(model: Packed, states: Ints, held: Ints, random: Random, weights: Floats) -> Ints:
-    """One step of Eq. 7 for each column of genes x runs.
+    """One step of the chain (Li et al. 2009, Eq. 7) for each column of genes x runs.
 
     If the runs have `weights`, rare random changes are made common and the weights make up for it.
     """
     genes, runs = states.shape
-    new, nodes, chances = np.empty_like(states), np.empty(runs, np.uint32), model.chances
+    new = np.empty_like(states)
+    nodes = np.empty(runs, np.uint32)
+    chances = model.chances
     stream = random[0]
     for gene in range(genes):
         _leaves(model, gene, states, nodes)
@@ -84,15 +88,19 @@ def step(model: Packed, states: Ints, held: Ints, random: Random, weights: Float
             # Held genes draw too, so that all interventions meet the same luck.
             stream = stream * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
             mixed = (stream ^ (stream >> np.uint64(32))) * np.uint64(0xDA942042E4DD58B5)
-            draw, leaf = np.int64(mixed >> np.uint64(11)) * 2.0**-53, np.uint64(3) * nodes[run]
+            draw = np.int64(mixed >> np.uint64(11)) * 2.0**-53
+            leaf = np.uint64(3) * nodes[run]
+            # The level is the number of thresholds passed: a branch on a random draw would be slow.
             new[gene, run] = (draw >= chances[leaf]) + (draw >= 1 - chances[leaf + np.uint64(2)])
         if held[gene] != FREE:
             new[gene, :] = held[gene]
     random[0] = stream
     p = model.perturbation
+    if p == 0:
+        return new
     shaken = 1 - (1 - p) ** genes
-    rate = max(shaken, 0.15) if len(weights) else shaken
-    for run in range(runs if p else 0):
+    rate = max(shaken, LEAST_SHAKEN) if len(weights) else shaken
+    for run in range(runs):
         happens = uniform(random) < rate
         if rate > shaken:
             weights[run] *= shaken / rate if happens else (1 - shaken) / (1 - rate)
@@ -101,7 +109,8 @@ def step(model: Packed, states: Ints, held: Ints, random: Random, weights: Float
                 new[gene, run] = states[gene, run]
             at = _skip(p, random, shaken)
             while at < genes:
-                new[int(at), run] = (states[int(at), run] + 1 + (uniform(random) < 0.5)) % 3
+                shift = 2 if uniform(random) < 0.5 else 1  # to either of the other two levels
+                new[int(at), run] = (states[int(at), run] + shift) % 3
                 at += 1 + _skip(p, random, 1.0)
     return new
 
@@ -109,21 +118,23 @@ def step(model: Packed, states: Ints, held: Ints, random: Random, weights: Float
 @kernel
 def next_chance(model: Packed, states: Ints, gene: int, level: int) -> Floats:
     """For each run, the chance that the gene's table gives this level next."""
-    nodes, found = np.empty(states.shape[1], np.uint32), np.empty(states.shape[1])
+    nodes = np.empty(states.shape[1], np.uint32)
+    chances = np.empty(states.shape[1])
     _leaves(model, gene, states, nodes)
     for run in range(len(nodes)):
-        found[run] = model.chances[3 * np.int64(nodes[run]) + level]
-    return found
+        chances[run] = model.chances[3 * np.int64(nodes[run]) + level]
+    return chances
 
 
 @kernel
 def tally(model: Packed, states: Ints, steps: int, random: Random, counts: Ints) -> Ints:
     """Step on, adding each run's visits to counts: 2 (under, over) x genes x runs."""
-    held, unweighted = np.full(len(states), FREE), np.empty(0)
+    held = np.full(len(states), FREE)
+    unweighted = np.empty(0)
     for _ in range(steps):
         states = step(model, states, held, random, unweighted)
         for gene in range(states.shape[0]):
-            for run in range(states.shape[1]):
+            for run in range(states.shape[1]):  # without branches, so that it is vectorised
                 counts[0, gene, run] += states[gene, run] == 0
                 counts[1, gene, run] += states[gene, run] == 2
     return states
@@ -131,6 +142,21 @@ def tally(model: Packed, states: Ints, steps: int, random: Random, counts: Ints)
 
 def copies(state: Ints, runs: int) -> Ints:
     return np.repeat(state.astype(np.uint8)[:, None], runs, axis=1)
+
+
+def _log_arrival(
+    chain: Chain, model: Packed, states: Ints, target: Ints, markers: Ints, wrong: Ints
+) -> Floats:
+    """ln of each run's chance to be in the target next, when `wrong` of its markers are not now."""
+    p = chain.perturbation
+    by_table = sum(
+        np.log(next_chance(model, states, gene, target[gene])) for gene in markers.tolist()
+    )
+    # From inside the target, chance must leave the markers alone and change another gene.
+    another_changes = np.log1p(-((1 - p) ** (chain.size - len(markers))))
+    right_stay = (len(markers) - wrong) * np.log1p(-p)
+    by_chance = right_stay + np.where(wrong > 0, wrong * np.log(p / 2), another_changes)
+    return np.logaddexp(chain.size * np.log1p(-p) + by_table, by_chance)
 
 
 def sampled_reach(
@@ -143,30 +169,26 @@ def sampled_reach(
     runs: int,
     random: Random,
 ) -> tuple[float, float]:
-    """ln H_K and its relative error. Each step adds its exact chance of arriving next."""
-    states, free = copies(start, runs), np.full(chain.size, FREE)
-    total, alive = np.full(runs, -np.inf), np.ones(runs)
-    p = chain.perturbation
+    """ln H_K (Li et al. 2009, Eq. 8) by simulation, and its relative error.
+
+    Each step adds its exact chance of arriving next. Both are NaN where that is too rare to resolve.
+    """
+    states = copies(start, runs)
+    none_held = np.full(chain.size, FREE)
+    log_reach = np.full(runs, -np.inf)
+    weights = np.ones(runs)
     with np.errstate(divide="ignore", invalid="ignore"):
         for k in range(steps):
-            states = step(model, states, free, random, alive) if k else states
+            if k > 0:
+                states = step(model, states, none_held, random, weights)
             wrong = np.count_nonzero(states[markers] != target[markers, None], axis=0)
-            alive *= (wrong > 0) | (k == 0)
-            by_table = sum(
-                np.log(next_chance(model, states, g, target[g])) for g in markers.tolist()
-            )
-            # From inside the target, chance must leave the markers alone and change another gene.
-            stays = np.log1p(-((1 - p) ** (chain.size - len(markers))))
-            by_chance = (len(markers) - wrong) * np.log1p(-p) + np.where(
-                wrong, wrong * np.log(p / 2), stays
-            )
-            arrive = np.logaddexp(chain.size * np.log1p(-p) + by_table, by_chance)
-            total = np.logaddexp(total, arrive + np.log(alive))
-        shares = np.exp(total - total.max())
-    if (
-        not shares.sum() ** 2 > 10 * (shares**2).sum()
-    ):  # a few lucky runs carry all of it, or none does
+            if k > 0:  # a run that has arrived is over, but step 0 never counts
+                weights[wrong == 0] = 0
+            arrival = _log_arrival(chain, model, states, target, markers, wrong)
+            log_reach = np.logaddexp(log_reach, arrival + np.log(weights))
+        shares = np.exp(log_reach - log_reach.max())
+    resolved = shares.sum() ** 2 > FEWEST_EFFECTIVE_RUNS * (shares**2).sum()
+    if not resolved:  # a few lucky runs carry all of it, or none does
         return np.nan, np.nan
-    return total.max() + np.log(shares.mean()), max(
-        shares.std() / shares.mean() / runs**0.5, 1 / runs
-    )
+    error = max(shares.std() / shares.mean() / runs**0.5, 1 / runs)
+    return log_reach.max() + np.log(shares.mean()), error
