@@ -10,6 +10,8 @@ from models.monitor import Monitor
 
 STEPS = 3
 OFFERED = 0.5  # the share of the candidates that each step may choose from
+TARGETS_A_DRAW = 8  # these share one draw of offers, which each step reads from a random start
+LEAST_FREE = 0.01  # a source with less variance of its own only repeats those already chosen
 
 
 @kernel
@@ -21,24 +23,35 @@ def _select(
     `r` is genes x sources. Sweeping out a chosen source updates all partial correlations at once.
     """
     size = len(sources)
-    chosen, explained = np.zeros((len(r), steps), np.int64), np.zeros((len(r), steps))
+    chosen = np.zeros((len(r), steps), np.int64)
+    explained = np.zeros((len(r), steps))
     swept = np.zeros((steps, size), np.float32)
-    left, free = np.empty(size, np.float32), np.empty(size, np.float32)
-    luck = np.empty(2 * size, np.float32)
+    # What the chosen sources leave of each source's covariance with the target, and of its variance.
+    left = np.empty(size, np.float32)
+    free = np.empty(size, np.float32)
+    on_offer = np.empty(2 * size, np.float32)  # 1 or 0: as a factor it spares a random branch
     for target in range(len(r)):
-        for j in range(2 * size if target % 8 == 0 else 0):
-            luck[j] = uniform(random) < offered
+        if target % TARGETS_A_DRAW == 0:
+            for j in range(2 * size):
+                on_offer[j] = uniform(random) < offered
         for j in range(size):
-            left[j], free[j] = r[target, j], sources[j] != target
+            left[j] = r[target, j]
+            free[j] = 0.0 if sources[j] == target else 1.0
         for step in range(steps):
-            best, gain, start = -1, 0.0, int(uniform(random) * size)
+            best = -1
+            gain = 0.0
+            start = int(uniform(random) * size)
+            offers = on_offer[start:]
             for j in range(size):
-                if luck[start + j] * left[j] ** 2 > gain * free[j] and free[j] > 0.01:
-                    best, gain = j, left[j] ** 2 / free[j]
+                if offers[j] * left[j] ** 2 > gain * free[j] and free[j] > LEAST_FREE:
+                    best = j
+                    gain = left[j] ** 2 / free[j]
             if best < 0:
                 break
-            chosen[target, step], explained[target, step] = best, gain
-            row, scale = swept[step], np.float32(1 / np.sqrt(free[best]))
+            chosen[target, step] = best
+            explained[target, step] = gain
+            row = swept[step]
+            scale = np.float32(1 / np.sqrt(free[best]))
             for j in range(size):
                 row[j] = r[sources[best], j] * scale
             for earlier in range(step):
@@ -55,41 +68,38 @@ def _select(
 def predictor_weights(
     ranks: Floats, sources: Ints, seed: int, monitor: Monitor, rounds: int = 0
 ) -> Floats:
-    """sources x targets, on normal scores, which outliers cannot sway. A gap counts as average."""
+    """sources x targets: the variance that each source explains, averaged over half-samples.
+
+    This is our form of Note 2 in Li et al. 2009. It works on normal scores, which outliers cannot
+    sway, and a gap counts as average. With `rounds` at 0, fewer genes get more half-samples.
+    """
     genes, samples = ranks.shape
     present = np.count_nonzero(~np.isnan(ranks), axis=1, keepdims=True)
-    centred = np.nan_to_num(ndtri(ranks / (present + 1))).astype(np.float32)
+    normal_scores = np.nan_to_num(ndtri(ranks / (present + 1))).astype(np.float32)
     rounds = rounds or int(np.clip(4e8 / genes**2, 100, 600))
     offered = max(OFFERED, min(1.0, 5 / len(sources)))
+    half_size = max(samples // 2, min(samples, 5))
+    steps = int(np.clip(half_size // 4, 1, STEPS))
 
-    def half(number: int) -> tuple[Ints, Floats]:
+    def select_on_half(number: int) -> tuple[Ints, Floats]:
         random = random_for(seed, "predictors", number)
-        own = centred[
-            :,
-            np.random.default_rng(random).permutation(samples)[
-                : max(samples // 2, min(samples, 5))
-            ],
-        ]
-        own = own - own.mean(axis=1, keepdims=True)
-        own /= np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1e-20)
-        return _select(
-            own @ own[sources].T,
-            sources,
-            int(np.clip(own.shape[1] // 4, 1, STEPS)),
-            offered,
-            random,
-        )
+        columns = np.random.default_rng(random).permutation(samples)[:half_size]
+        half = normal_scores[:, columns]
+        half = half - half.mean(axis=1, keepdims=True)
+        half /= np.maximum(np.linalg.norm(half, axis=1, keepdims=True), 1e-20)
+        return _select(half @ half[sources].T, sources, steps, offered, random)
 
     weights = np.zeros((genes, genes))
-    for chosen, explained in in_parallel(half, range(rounds), monitor):
+    for chosen, explained in in_parallel(select_on_half, range(rounds), monitor):
         np.add.at(weights, (sources[chosen], np.arange(genes)[:, None]), explained / rounds)
     # Targets that are easy to explain would otherwise take all the strong edges.
     return weights / np.sqrt(np.maximum(weights.sum(axis=0), 1e-300))
 
 
 def favour_regulators(shares: Floats, real: Floats) -> Floats:
-    """A true regulator explains a few targets well; a mere correlate explains many a little.
+    """Edge weights from 0 to 1, raised by the variance of each source's outgoing weights.
 
+    A true regulator explains a few targets well; a mere correlate explains many a little.
     Shuffled data is favoured as the `real` data is, since a regulator's chance edges rise too.
     """
     strength = np.cbrt(shares * len(real) * real.var(axis=1, keepdims=True))

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections import Counter
 
 from models.formats.gene_tables import RENAMED, meanings
 
@@ -34,45 +33,60 @@ MONTH_FIRST = re.compile(rf"{MONTH}[-/ ](\d\d)", re.IGNORECASE)
 ISO = re.compile(r"\d\d(\d\d)-(\d\d)-(\d\d)(?:[ T]00:00:00)?")
 NUMERIC = re.compile(r"(\d\d?)[./-](\d\d?)[./-](?:\d\d)?\d\d")
 SERIAL = re.compile(r"(3[6-9]|4\d)\d{3}")
+EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 
 
 def _readings(name: str, serials: bool) -> list[tuple[int, int]]:
     """Each (month, number) that the name could stand for."""
-    if found := DAY_FIRST.fullmatch(name):
-        return [(MONTHS.get(found[2].lower(), 0), int(found[1]))]
-    if found := MONTH_FIRST.fullmatch(name):
-        return [(MONTHS.get(found[1].lower(), 0), int(found[2]))]
-    if found := NUMERIC.fullmatch(name):
-        return [(int(found[1]), int(found[2])), (int(found[2]), int(found[1]))]
-    if found := ISO.fullmatch(name):
-        year, month, day = map(int, found.groups())
+    if match := DAY_FIRST.fullmatch(name):
+        return [(MONTHS.get(match[2].lower(), 0), int(match[1]))]
+    if match := MONTH_FIRST.fullmatch(name):
+        return [(MONTHS.get(match[1].lower(), 0), int(match[2]))]
+    if match := NUMERIC.fullmatch(name):
+        return [(int(match[1]), int(match[2])), (int(match[2]), int(match[1]))]
+    if match := ISO.fullmatch(name):
+        year, month, day = map(int, match.groups())
     elif serials and SERIAL.fullmatch(name):
-        date = datetime.date(1899, 12, 30) + datetime.timedelta(int(name))
+        date = EXCEL_DAY_ZERO + datetime.timedelta(days=int(name))
         year, month, day = date.year % 100, date.month, date.day
     else:
         return []
-    # In some languages Excel reads SEPT2 as September 2002.
-    return [(month, day), (month, year)] if day == 1 and year < 16 else [(month, day)]
+    if day == 1 and year < 16:  # in some languages Excel reads SEPT2 as September 2002
+        return [(month, day), (month, year)]
+    return [(month, day)]
+
+
+def _fitting_genes(readings: list[tuple[int, int]], present: set[str]) -> list[str]:
+    """The genes that a date could have been, preferring those that the file otherwise lacks."""
+    spelled = [f"{stem}{number}" for month, number in readings for stem in STEMS.get(month, [])]
+    genes = [gene for gene in spelled if gene in RENAMED]
+    if not genes:
+        genes = [gene for gene in spelled if gene.casefold() in meanings()]
+    lacking = [gene for gene in dict.fromkeys(genes) if not {gene, RENAMED.get(gene)} & present]
+    return lacking or genes
+
+
+def _in_rodent_case(names: list[str]) -> bool:
+    """Mouse and rat genes are written as Sept2, and human ones as SEPT2."""
+    return sum(not name[1:].isupper() for name in names) > 0.8 * len(names)
 
 
 def restore_dates(names: list[str]) -> tuple[dict[str, str], list[str]]:
     """The gene for each date that only one fits, and the dates that several fit."""
-    numbers = sum(name.isdigit() for name in names)
+    # Where half of the names are numbers, they are ids rather than Excel's serial days.
+    serials = 2 * sum(name.isdigit() for name in names) < len(names) - 1
     suspects = [name for name in names if name[:1].isdigit() or name[:3].lower() in MONTHS]
-    dated = {
-        name: found for name in suspects if (found := _readings(name, 2 * numbers < len(names) - 1))
-    }
-    present = {name.upper() for name in names} if dated else set()
-    rodent = bool(dated) and Counter(name[1:].isupper() for name in names)[False] > 0.8 * len(names)
-    restored, open_ = {}, []
+    dated = {name: readings for name in suspects if (readings := _readings(name, serials))}
+    if not dated:
+        return {}, []
+    present = {name.upper() for name in names}
+    rodent = _in_rodent_case(names)
+    restored = {}
+    unresolved = []
     for name, readings in dated.items():
-        spelled = [f"{stem}{number}" for month, number in readings for stem in STEMS.get(month, [])]
-        fits = [gene for gene in spelled if gene in RENAMED] or [
-            g for g in spelled if g.casefold() in meanings()
-        ]
-        fits = [g for g in dict.fromkeys(fits) if not {g, RENAMED.get(g)} & present] or fits
-        if len(fits) == 1:
-            restored[name] = fits[0].capitalize() if rodent else fits[0]
-        elif fits or not name.isdigit():
-            open_.append(name)
-    return restored, open_
+        genes = _fitting_genes(readings, present)
+        if len(genes) == 1:
+            restored[name] = genes[0].capitalize() if rodent else genes[0]
+        elif genes or not name.isdigit():
+            unresolved.append(name)
+    return restored, unresolved
