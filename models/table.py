@@ -57,7 +57,8 @@ class Text:
     def ranks(self) -> Floats:
         """Numbers that sort as the cells do."""
         rank = np.append(np.unique(self._folded, return_inverse=True)[1] + 1.0, 0)
-        return rank[self.codes] @ float(len(rank)) ** np.arange(self.codes.shape[1])[::-1]
+        place_values = float(len(rank)) ** np.arange(self.codes.shape[1])[::-1]
+        return rank[self.codes] @ place_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +74,10 @@ class Column:
         if isinstance(self.values, Text):
             return self.values[row]
         value = self.values[row]
-        text = "" if np.isnan(value) else format(value, self.style).replace("inf", "∞").rstrip(".")
-        return "< " * bool(value <= self.floor) + text
+        if np.isnan(value):
+            return ""
+        text = format(value, self.style).replace("inf", "∞").rstrip(".")
+        return f"< {text}" if value <= self.floor else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +91,15 @@ class Table:
         return next(column for column in self.columns if column.name == name)
 
     def take(self, rows: Ints) -> "Table":
-        return Table(tuple(replace(c, values=c.values.take(rows)) for c in self.columns))
+        return Table(
+            tuple(replace(column, values=column.values.take(rows)) for column in self.columns)
+        )
 
     def matching(self, query: str) -> Flags:
         """The rows whose text holds every word of the query."""
         keep = np.ones(len(self), dtype=bool)
-        texts = [c.values for c in self.columns if c.label and isinstance(c.values, Text)]
+        shown = [column.values for column in self.columns if column.label]
+        texts = [values for values in shown if isinstance(values, Text)]
         for needle in query.casefold().split():
             keep &= np.any([text.contains(needle) for text in texts], axis=0)
         return keep

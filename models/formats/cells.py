@@ -14,6 +14,7 @@ from models.formats.workbook import is_workbook, open_workbook
 
 SPACES = " "
 MOST_LIST_BYTES = 64 * 2**20
+TELLING = 5000  # characters at the start of a file, by which its format is told
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 csv.field_size_limit(MOST_LINE)
@@ -33,7 +34,8 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
     if separator == SPACES:
         lines = [line.strip().replace("\t", " ") for line in lines]
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    rows, line = [], first_line
+    rows = []
+    line = first_line
     for cells in reader:
         if any(trimmed := [cell.strip() for cell in cells]):
             rows.append(Row(line, trimmed))
@@ -41,28 +43,40 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
     return rows
 
 
+def _sample(text: str) -> str:
+    """The starts of a few early lines. The very first may be a preamble, so later ones are taken."""
+    early = text.split("\n", 200)[:200]
+    lines = [line for line in early if line.strip() and not line.startswith(("#", "!"))]
+    return "\n".join(line[:2000] for line in lines[-40:])
+
+
+def _numeric_share(rows: list[list[str]]) -> float:
+    """Of the cells after the first column; 0 unless most are numbers."""
+    cells = [cell for row in rows for cell in row[1:]]
+    share = sum(1 for cell in cells if NUMBER.fullmatch(cell)) / len(cells)
+    return share if share > 0.5 else 0
+
+
 def find_separator(text: str) -> str:
     """The separator under which the lines look most like a table."""
-    lines = [line for line in text.split("\n", 200)[:200] if line.strip() and line[0] not in "#!"]
-    sample = "\n".join(line[:2000] for line in lines[-40:])
+    sample = _sample(text)
     merits = {}
     for separator in ("\t", ";", ",", "|", SPACES):
         rows = [row.cells for row in split_rows(sample, separator)]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        if not widths or 2 * widths.total() < len(rows):
+        if not widths or 2 * widths.total() < len(rows):  # it leaves most lines whole
             continue
         if separator == "\t":
             return separator
-        cells = [cell for row in rows for cell in row[1:]]
-        numeric = sum(bool(NUMBER.fullmatch(cell)) for cell in cells) / len(cells)
-        regular = max(widths.values()) if separator != SPACES else 0
-        merits[separator] = (numeric if numeric > 0.5 else 0, regular)
+        rows_of_one_width = max(widths.values()) if separator != SPACES else 0
+        merits[separator] = (_numeric_share(rows), rows_of_one_width)
     return max(merits, key=merits.__getitem__, default="\t")
 
 
 def first_rows(text: str) -> list[Row]:
     """Enough to tell a format by. The last may be cut off."""
-    return split_rows(text[:5000], find_separator(text[:5000]))
+    head = text[:TELLING]
+    return split_rows(head, find_separator(head))
 
 
 def text_rows(text: str) -> list[Row]:
@@ -77,7 +91,10 @@ def read_text(path: Path, most: int = MOST_LIST_BYTES) -> str:
     """All of a short file, or of a workbook's first sheet that holds anything."""
     if is_workbook(path):
         with open_workbook(path) as sheets:
-            return next(filter(None, (read() for read in sheets.values())), "")
+            for read_sheet in sheets.values():
+                if text := read_sheet():
+                    return text
+        return ""
     with open_text(path) as file:
         text = file.peek(most)
     if len(text) >= most:
@@ -109,5 +126,5 @@ def plain(name: str) -> str:
 
 def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
     """The column with the first of these plain names that the header has."""
-    found = [plain(cell) for cell in header]
-    return next((found.index(name) for name in names if name in found), None)
+    columns = [plain(cell) for cell in header]
+    return next((columns.index(name) for name in names if name in columns), None)

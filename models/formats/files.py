@@ -15,6 +15,7 @@ from charset_normalizer import from_bytes
 from models.errors import InputError
 from models.monitor import SILENT, Monitor
 
+GZIP = b"\x1f\x8b"
 MOST_BYTES = 8 * 2**30
 HEAD = 2**18
 MOST_LINE = 16 * 2**20
@@ -23,7 +24,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def unpacked(raw: io.BufferedReader) -> IO[bytes]:
-    return cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+    if raw.peek(len(GZIP)).startswith(GZIP):
+        return cast(IO[bytes], gzip.GzipFile(fileobj=raw))
+    return raw
 
 
 def check_expansion(size: int, packed: int, most: int = MOST_BYTES) -> None:
@@ -39,9 +42,10 @@ class TextFile:
     """A text file's lines, gzipped or not, in bounded pieces. It counts them for messages."""
 
     def __init__(self, raw: io.BufferedReader, monitor: Monitor) -> None:
-        self._raw, self.monitor = raw, monitor
+        self._raw = raw
+        self.monitor = monitor
         self._size = max(raw.seek(0, os.SEEK_END), 1)
-        check_expansion(self._size, self._size)
+        check_expansion(self._size, packed=self._size)
         raw.seek(0)
         stream = unpacked(raw)
         head = stream.read(HEAD)
@@ -68,16 +72,19 @@ class TextFile:
                 raise InputError(f"a line is longer than {MOST_LINE // 2**20} MB.")
             self._pending = "".join((self._pending, more, end))
             self._characters += len(more) + len(end)
-            check_expansion(self._characters, self._raw.tell())
+            check_expansion(self._characters, packed=self._raw.tell())
             self.monitor.report(self._raw.tell() / self._size)
         return self._pending
 
     def head(self, lines: int = 60) -> str:
         """At least this many lines, unless they are very long or the file ends first."""
         size = HEAD
-        while (text := self.peek(size)).count("\n") < lines and size <= len(text) < 4 * MOST_LINE:
+        while True:
+            text = self.peek(size)
+            file_ended = len(text) < size
+            if text.count("\n") >= lines or file_ended or len(text) >= 4 * MOST_LINE:
+                return text
             size = 2 * len(text)
-        return text
 
     def take(self, length: int) -> str:
         """Move past this much of what `peek` gave."""
@@ -89,8 +96,8 @@ class TextFile:
         """Move to the start of a line, and return what was passed."""
         passed = ""
         while self.line < line and (text := self.peek()):
-            lines = text.split("\n", line - self.line)
-            passed += self.take(len(text) - len(lines[-1]) or len(text))
+            *whole_lines, rest = text.split("\n", line - self.line)
+            passed += self.take(len(text) - len(rest) if whole_lines else len(text))
         return passed
 
     def _closing_quotes(self, text: str) -> str:
@@ -105,19 +112,25 @@ class TextFile:
         """Pieces of whole lines, each with its first line's number, up to a line that starts so."""
         end = re.compile(f'\n"?{re.escape(until)}')
         while text := self.peek(size):
-            if until and end.match("\n" + text[:80]):
-                return
-            found = until and until in text and end.search(text)
-            if not until and '"' in text:
-                text = self._closing_quotes(text)
-            yield self.line, self.take(found.start() + 1 if found else len(text))
+            length = len(text)
+            if until:
+                if end.match("\n" + text[:80]):
+                    return
+                if until in text and (match := end.search(text)):  # `in` is much the faster
+                    length = match.start() + 1
+            elif '"' in text:
+                length = len(self._closing_quotes(text))
+            yield self.line, self.take(length)
 
 
 def _whole_characters(head: bytes) -> bytes:
     """The head of a file without a UTF-8 character that the cut split."""
+    if len(head) < HEAD:  # nothing was cut
+        return head
     decoder = codecs.getincrementaldecoder("utf_8")("ignore")
     decoder.decode(head[-4:])
-    return head[: len(head) - len(decoder.getstate()[0])] if len(head) == HEAD else head
+    unfinished, _ = decoder.getstate()
+    return head[: len(head) - len(unfinished)]
 
 
 @contextmanager

@@ -8,32 +8,35 @@ from models.formats.tables import write_table
 from models.results.network import Shape
 from models.table import Table
 
+DIRECTED = {"+": "activates", "-": "inhibits"}
+UNDIRECTED = {"+": "correlates", "-": "anticorrelates"}
+
 
 def _rows(table: Table) -> list[dict[str, str | int | float]]:
-    cells = zip(*(column.values.tolist() for column in table.columns), strict=True)
+    """Each row's cells by name, without its gaps: NaN is not equal to itself."""
+    names = [column.name for column in table.columns]
+    rows = zip(*(column.values.tolist() for column in table.columns), strict=True)
     return [
-        {c.name: cell for c, cell in zip(table.columns, row, strict=True) if cell == cell}
-        for row in cells
+        {name: cell for name, cell in zip(names, row, strict=True) if cell == cell} for row in rows
     ]
 
 
 def write_network(shape: Shape, path: Path) -> None:
-    network, directed = shape.network, shape.network.scores.directed
-    if path.suffix.lower() not in (".sif", ".graphml"):
+    network = shape.network
+    suffix = path.suffix.lower()
+    if suffix not in (".sif", ".graphml"):
         write_table(network.table(), path)
         return
-    words = (
-        {"+": "activates", "-": "inhibits"}
-        if directed
-        else {"+": "correlates", "-": "anticorrelates"}
-    )
-    edges = [
-        (str(e.pop("source")), str(e.pop("target")), e | {"interaction": words[str(e["sign"])]})
-        for e in _rows(network.table())
-    ]
-    if path.suffix.lower() == ".graphml":
+    directed = network.scores.directed
+    interactions = DIRECTED if directed else UNDIRECTED
+    edges = []
+    for edge in _rows(network.table()):
+        source, target = str(edge.pop("source")), str(edge.pop("target"))
+        edge["interaction"] = interactions[str(edge["sign"])]
+        edges.append((source, target, edge))
+    if suffix == ".graphml":
         nodes = {str(node.pop("gene")): node for node in _rows(shape.table().take(shape.hubs()))}
-        write_graph(path, path.stem, directed, nodes, edges)
+        write_graph(path, name=path.stem, directed=directed, nodes=nodes, edges=edges)
     else:
-        lines = (f"{a}\t{edge['interaction']}\t{b}\n" for a, b, edge in edges)
+        lines = (f"{source}\t{edge['interaction']}\t{target}\n" for source, target, edge in edges)
         write_bytes(path, "".join(lines).encode())

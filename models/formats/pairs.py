@@ -22,6 +22,7 @@ SOURCES = (
     "protein1",
 )
 TARGETS = ("target", "receptor", "to", "gene2", "geneb", "node2", "protein2")
+HEADER_WITHIN = 20  # rows
 
 
 def _names(stems: Sequence[str]) -> list[str]:
@@ -30,14 +31,19 @@ def _names(stems: Sequence[str]) -> list[str]:
 
 def pair_columns(rows: list[Row]) -> tuple[list[str], int, int, list[Row]]:
     """The header if there is one, the two genes' columns, and the rows of the list itself."""
-    for i, row in enumerate(rows[:20]):
-        source, target = (find_column(row.cells, _names(stems)) for stems in (SOURCES, TARGETS))
+    for i, row in enumerate(rows[:HEADER_WITHIN]):
+        source = find_column(row.cells, _names(SOURCES))
+        target = find_column(row.cells, _names(TARGETS))
         if source is not None and target is not None:
             return row.cells, source, target, _without_comments(rows[i + 1 :])
     rows = _without_comments(rows)
-    while len(rows) > 1 and " " in rows[0].cell(0) and not rows[0].cell(1):  # a title
+    while len(rows) > 1 and _is_title(rows[0]):
         rows = rows[1:]
     return [], 0, 1, rows
+
+
+def _is_title(row: Row) -> bool:
+    return " " in row.cell(0) and not row.cell(1)
 
 
 def _without_comments(rows: list[Row]) -> list[Row]:

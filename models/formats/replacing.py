@@ -25,8 +25,8 @@ class Stamp(NamedTuple):
     @staticmethod
     def of(path: Path) -> "Stamp":
         with file_errors(path):
-            found = path.stat()
-        return Stamp(found.st_size, found.st_mtime_ns)
+            status = path.stat()
+        return Stamp(size=status.st_size, modified=status.st_mtime_ns)
 
 
 def _clear_abandoned(folder: Path, start: str) -> None:

@@ -60,7 +60,8 @@ def print_table(
 
 
 def _fill_sheet(book: Any, columns: list[Column], monitor: Monitor) -> None:
-    sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
+    sheet = book.add_worksheet()
+    as_text = book.add_format({"num_format": "@"})
     heading = book.add_format({"num_format": "@", "bold": True})
     sheet.freeze_panes(1, 1)
 
@@ -117,5 +118,5 @@ def write_table(table: Table, path: Path, monitor: Monitor = SILENT, exact: bool
             return
         # Excel reads a CSV as UTF-8 only if it has the mark.
         out = io.TextIOWrapper(stream, "utf-8-sig" if comma else "utf-8", newline="")
-        print_table(table, out, "," if comma else "\t", exact, monitor)
+        print_table(table, out, separator="," if comma else "\t", exact=exact, monitor=monitor)
         out.detach()

@@ -26,12 +26,16 @@ def is_workbook(path: Path) -> bool:
 
 def _as_text(workbook: CalamineWorkbook, name: str, monitor: Monitor) -> str:
     sheet = workbook.get_sheet_by_name(name)
+    if not sheet.height:
+        return ""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for number, cells in enumerate(sheet.iter_rows() if sheet.height else ()):
+    for number, cells in enumerate(sheet.iter_rows()):
         monitor.report(min(1, number / sheet.height))
         # Excel keeps every number as a float, ids included.
-        writer.writerow(int(c) if type(c) is float and c.is_integer() else c for c in cells)
+        writer.writerow(
+            int(cell) if type(cell) is float and cell.is_integer() else cell for cell in cells
+        )
     return text.getvalue()
 
 
@@ -40,11 +44,12 @@ def open_workbook(path: Path, monitor: Monitor = SILENT) -> Iterator[dict[str, C
     """Each sheet's name, and a function that gives its text."""
     with path.open("rb") as raw:
         content = unpacked(raw).read(MOST_BYTES + 1)
-    check_expansion(len(content), path.stat().st_size, MOST_BYTES)
+    check_expansion(len(content), packed=path.stat().st_size, most=MOST_BYTES)
     try:
         if content.startswith(ZIP):
             members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_expansion(sum(member.file_size for member in members), len(content), MOST_BYTES)
+            size = sum(member.file_size for member in members)
+            check_expansion(size, packed=len(content), most=MOST_BYTES)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             yield {name: partial(_as_text, book, name, monitor) for name in book.sheet_names}
     except (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.errors import InputError
-from models.formats.cells import read_text
+from models.formats.cells import TELLING, read_text
 from models.formats.failures import file_errors
 from models.formats.pathway import bnet, edge_list, gpml, graphml, kgml, sbml, sif, xml
 from models.formats.pathway.draft import Draft
@@ -27,21 +27,27 @@ WRITERS: dict[str, Callable[[Pathway, Path], None]] = {
 
 
 def _is_xml(head: str) -> bool:
-    return bool(re.match(r"\s*<[?!a-zA-Z]", head)) and "\t" not in head.lstrip().partition("\n")[0]
+    if not re.match(r"\s*<[?!a-zA-Z]", head):
+        return False
+    first_line = head.lstrip().partition("\n")[0]
+    return "\t" not in first_line
 
 
 def is_pathway(head: str) -> bool:
     """Whether a file that could be anything is clearly a pathway."""
     if _is_xml(head):
-        return bool(re.search(r"<(pathway|graphml|sbml)\b", head[:5000], re.IGNORECASE))
-    head = head[:5000].rpartition("\n")[0] or head
+        return bool(re.search(r"<(pathway|graphml|sbml)\b", head[:TELLING], re.IGNORECASE))
+    whole_lines = head[:TELLING].rpartition("\n")[0]
+    head = whole_lines or head
     return bnet.matches(head) or sif.matches(head) or edge_list.matches(head)
 
 
 def parse_pathway(text: str) -> Draft:
     if bnet.matches(text):
         return bnet.read(text)
-    return sif.read(text) if sif.matches(text) else edge_list.read(text)
+    if sif.matches(text):
+        return sif.read(text)
+    return edge_list.read(text)
 
 
 def read_pathway(path: Path) -> Pathway:

@@ -76,40 +76,55 @@ class Draft:
 
     def _places(self) -> dict[str, tuple[float, float]]:
         """The file's own positions, stretched until its boxes are as large as ours."""
-        sized = [box for box in self.boxes.values() if len(box) == 4 and min(box[2:]) >= 1]
-        scale = (
-            max((BOX[i] + 3) / median(box[2 + i] for box in sized) for i in (0, 1)) if sized else 1
-        )
+        sizes = [box[2:] for box in self.boxes.values() if len(box) == 4 and min(box[2:]) >= 1]
+        scale = 1.0
+        if sizes:
+            widths, heights = zip(*sizes, strict=True)
+            scale = max((BOX[0] + 3) / median(widths), (BOX[1] + 3) / median(heights))
         return {key: (box[0] * scale, box[1] * scale) for key, box in self.boxes.items()}
 
-    def finish(self) -> Pathway:
-        """One node for each gene: a gene that is drawn twice stands where it has the most links."""
-        if not self.names:
-            raise InputError(
-                "the pathway is empty. List one edge a line, such as A -> B or A -| B."
-            )
-        places, degree = self._places(), Counter(key for link in self.links for key in link[:2])
-        same: dict[str, list[str]] = {}
-        for key, names in self.names.items():
-            same.setdefault(names[0].casefold(), []).append(key)
-        nodes, gene_of = [], {}
-        for keys in same.values():
-            genes = tuple(
-                {name.casefold(): name for key in keys[::-1] for name in self.names[key]}.values()
-            )
+    def _nodes(self, drawings: Iterable[list[str]]) -> tuple[list[Node], dict[str, str]]:
+        """One node for each gene's keys, where it has the most links, and each key's gene."""
+        places = self._places()
+        degree = Counter(key for source, target, _ in self.links for key in (source, target))
+        nodes = []
+        gene_of: dict[str, str] = {}
+        for keys in drawings:
+            # Backwards, so that the first drawing's spelling wins.
+            spellings = {
+                name.casefold(): name for key in reversed(keys) for name in self.names[key]
+            }
+            genes = tuple(spellings.values())
             gene_of.update(dict.fromkeys(keys, genes[0]))
-            place = places.get(max(keys, key=degree.__getitem__), (0.0, 0.0))
-            nodes.append(Node(genes[0], *place, genes if len(genes) > 1 else ()))
+            x, y = places.get(max(keys, key=degree.__getitem__), (0.0, 0.0))
+            nodes.append(Node(genes[0], x, y, options=genes if len(genes) > 1 else ()))
+        return nodes, gene_of
+
+    def _edges(self, gene_of: dict[str, str]) -> list[Edge]:
         edges = []
         for source, target, sign in self.links:
             if gene_of[source] == gene_of[target] and source.casefold() != target.casefold():
                 self.skip("link", "between two drawings of one gene")
             else:
+                directed = sign is not UNDIRECTED
                 edges.append(
-                    Edge(gene_of[source], gene_of[target], sign or 0, sign is not UNDIRECTED)
+                    Edge(gene_of[source], gene_of[target], sign=sign or 0, directed=directed)
                 )
+        return edges
+
+    def finish(self) -> Pathway:
+        """The pathway, with a gene that is drawn several times merged into one node."""
+        if not self.names:
+            raise InputError(
+                "the pathway is empty. List one edge a line, such as A -> B or A -| B."
+            )
+        drawings: dict[str, list[str]] = {}
+        for key, names in self.names.items():
+            drawings.setdefault(names[0].casefold(), []).append(key)
+        nodes, gene_of = self._nodes(drawings.values())
+        edges = self._edges(gene_of)
         notes = list(self.notes)
-        if repeated := sum(len(keys) > 1 for keys in same.values()):
+        if repeated := sum(len(keys) > 1 for keys in drawings.values()):
             notes.append(f"Drawn more than once, and merged: {count(repeated, 'gene')}.")
         if self.left_out:
             parts = (
@@ -117,4 +132,9 @@ class Draft:
                 for (noun, why), number in self.left_out.items()
             )
             notes.append(f"Left out: {'; '.join(parts)}.")
-        return Pathway(self.title or "The pathway", tuple(nodes), joined(edges), notes=tuple(notes))
+        return Pathway(
+            name=self.title or "The pathway",
+            nodes=tuple(nodes),
+            edges=joined(edges),
+            notes=tuple(notes),
+        )

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from models.errors import InputError
-from models.formats.cells import find_column, first_rows, plain, text_rows
+from models.formats.cells import TELLING, find_column, first_rows, plain, text_rows
 from models.formats.pairs import pair_columns
 from models.formats.pathway.draft import UNDIRECTED, WORDS, Draft
 from models.formats.tables import write_table
@@ -16,16 +16,24 @@ ARROW = re.compile(ARROWS)
 TYPED = re.compile(rf"^[^\t#\n]*[\w)] *{ARROWS} *\w", re.MULTILINE)
 TABBED_ARROW = re.compile(r"^[^\t\n]+\t(->|-\|)\t\w", re.MULTILINE)
 UNORDERED = re.compile(r"(node|gene|protein|interactor)[1a].*")
+TWO_DECIMALS = re.compile(r"\d[.,]\d.*\d[.,]\d")  # on one line, as in a table of numbers
+SIGN_COLUMNS = ("sign", "effect", "interaction", "type", "relation")
 
 
 def _is_typed(text: str) -> bool:
-    return bool(TYPED.search(text[:5000]) or TABBED_ARROW.search(text[:5000]))
+    head = text[:TELLING]
+    return bool(TYPED.search(head) or TABBED_ARROW.search(head))
 
 
 def matches(text: str) -> bool:
-    return bool(pair_columns(first_rows(text))[0]) or (
-        _is_typed(text) and not re.search(r"\d[.,]\d.*\d[.,]\d", text)
-    )
+    header, *_ = pair_columns(first_rows(text))
+    if header:
+        return True
+    return _is_typed(text) and not TWO_DECIMALS.search(text)
+
+
+def _genes_in(side: str) -> list[str]:
+    return [name.strip() for name in re.split("[,;\t]", side) if name.strip()]
 
 
 def _read_typed(text: str) -> Draft:
@@ -33,19 +41,18 @@ def _read_typed(text: str) -> Draft:
     draft = Draft()
     for number, line in enumerate(text.split("\n"), 1):
         parts = ARROW.split(line.partition("#")[0].strip())
-        sides = [
-            [name for name in map(str.strip, re.split("[,;\t]", side)) if name]
-            for side in parts[::2]
-        ]
-        if len(sides) > 1 and not all(sides):
+        sides = [_genes_in(side) for side in parts[::2]]
+        arrows = parts[1::2]
+        if arrows and not all(sides):
             raise InputError(f"line {number} has an arrow without a gene on each side.")
-        for name in (name for side in sides for name in side):
-            draft.add(name)
-        for left, arrow, right in zip(sides, parts[1::2], sides[1:], strict=False):
+        for side in sides:
+            for name in side:
+                draft.add(name)
+        for left, arrow, right in zip(sides, arrows, sides[1:], strict=False):
             if arrow.startswith("<"):
-                draft.link(right, left, 1)
+                draft.link(sources=right, targets=left, sign=1)
             if arrow != "<-":
-                draft.link(left, right, WORDS.get(arrow, 1))
+                draft.link(sources=left, targets=right, sign=WORDS.get(arrow, 1))
     return draft
 
 
@@ -53,21 +60,17 @@ def read(text: str) -> Draft:
     """A row with a source alone is a lone gene, and so is each name on a single line of many."""
     if _is_typed(text):
         return _read_typed(text)
-    draft, all_rows = Draft(), text_rows(text)
-    header, source, target, rows = pair_columns(all_rows)
-    sign = (
-        find_column(header, ("sign", "effect", "interaction", "type", "relation")) if header else 2
-    )
+    draft = Draft()
+    header, source, target, rows = pair_columns(text_rows(text))
+    sign = find_column(header, SIGN_COLUMNS) if header else 2
     if not header and len(rows) == 1 and rows[0].cell(2).casefold() not in ("", *WORDS):
         for name in filter(None, rows[0].cells):
             draft.add(name)
         return draft
     unordered = bool(header and UNORDERED.fullmatch(plain(header[source])))
     for row in rows:
-        ends, word = (
-            [name for name in (row.cell(source), row.cell(target)) if name],
-            row.cell(sign).casefold(),
-        )
+        ends = [name for name in (row.cell(source), row.cell(target)) if name]
+        word = row.cell(sign).casefold()
         if word not in ("", "na", *WORDS):
             raise InputError(
                 f"line {row.line} has “{row.cell(sign)[:40]}” as its sign. An edge list has the "
@@ -86,9 +89,10 @@ def read(text: str) -> Draft:
 
 def as_typed(pathway: Pathway) -> str:
     arrows = {1: "->", -1: "-|", 0: "-?"}
-    lines = [
-        f"{e.source} {arrows[e.sign] if e.directed else '--'} {e.target}" for e in pathway.edges
-    ]
+    lines = []
+    for edge in pathway.edges:
+        arrow = arrows[edge.sign] if edge.directed else "--"
+        lines.append(f"{edge.source} {arrow} {edge.target}")
     return "\n".join([*lines, *pathway.unconnected])
 
 
@@ -98,8 +102,11 @@ def edge_table(pathway: Pathway) -> Table:
         (*edge.ends, signs[edge.sign] if edge.directed else "undirected") for edge in pathway.edges
     ]
     rows += [(gene, "", "") for gene in pathway.unconnected]
-    names = enumerate(("source", "target", "sign"))
-    return Table(tuple(Column(name, name, Text.of([row[i] for row in rows])) for i, name in names))
+    columns = (
+        Column(name, label=name, values=Text.of([row[i] for row in rows]))
+        for i, name in enumerate(("source", "target", "sign"))
+    )
+    return Table(tuple(columns))
 
 
 def write(pathway: Pathway, path: Path) -> None:

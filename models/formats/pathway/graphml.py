@@ -23,33 +23,58 @@ NAMES = (
     "canonicalname",
 )
 ARROWS: dict[str, Sign] = {"none": UNDIRECTED, "t_shape": -1, "standard": 1, "delta": 1, "plain": 1}
+SIGN_KEYS = ("sign", "interaction", "sharedinteraction")
 SEVERAL = " /// "
 TYPES = {str: "string", int: "long", float: "double"}
 Values = Mapping[str, str | int | float]
 
 
 def _data(element: Element, keys: dict[str, str]) -> dict[str, str]:
-    found = {
-        keys.get(d.get("key", ""), ""): (d.text or "").strip() for d in element.findall("data")
-    }
-    return {name: text for name, text in found.items() if text}
+    """An element's values that are not empty, by their plain names."""
+    texts = {}
+    for item in element.findall("data"):
+        name = keys.get(item.get("key", ""), "")
+        texts[name] = (item.text or "").strip()
+    return {name: text for name, text in texts.items() if text}
+
+
+def _name(node: Element, data: dict[str, str]) -> str:
+    drawn = [label.text or "" for label in node.iter("NodeLabel")]
+    for name in (*drawn, *(data.get(key, "") for key in NAMES)):
+        if name.strip():
+            return name.strip()
+    return node.get("id", "?").strip()
+
+
+def _place(node: Element, data: dict[str, str]) -> list[float]:
+    if box := numbers(next(node.iter("Geometry"), None), "x", "y", "width", "height"):
+        # yEd gives a corner, and nodes far smaller than ours but with room between them.
+        left, top, width, height = box
+        return [2 * left + width, 2 * top + height]
+    return numbers(Element("", data), "x", "y")
 
 
 def _add_node(draft: Draft, node: Element, data: dict[str, str]) -> None:
-    drawn = (label.text or "" for label in node.iter("NodeLabel"))
-    name = next(
-        filter(str.strip, (*drawn, *(data.get(key, "") for key in NAMES))), node.get("id", "?")
-    )
-    box = numbers(next(node.iter("Geometry"), None), "x", "y", "width", "height")
-    # yEd gives a corner, and nodes far smaller than ours but with room between them.
-    place = (
-        [2 * box[0] + box[2], 2 * box[1] + box[3]] if box else numbers(Element("", data), "x", "y")
-    )
-    draft.add(
-        node.get("id", ""),
-        [name.strip(), *filter(None, data.get("options", "").split(SEVERAL))],
-        place,
-    )
+    options = [gene for gene in data.get("options", "").split(SEVERAL) if gene]
+    draft.add(node.get("id", ""), names=[_name(node, data), *options], box=_place(node, data))
+
+
+def _add_edge(draft: Draft, edge: Element, data: dict[str, str], directed_graph: bool) -> None:
+    source, target = edge.get("source", ""), edge.get("target", "")
+    arrows = next(edge.iter("Arrows"), None)
+    if source not in draft.names or target not in draft.names:
+        draft.skip("edge", "to a frame or to no node")
+    elif arrows is not None:  # yEd's
+        back = ARROWS.get(arrows.get("source", "none"), 0)
+        forth = ARROWS.get(arrows.get("target", "none"), 0)
+        if back is not UNDIRECTED:
+            draft.link([target], [source], back)
+        draft.link([source], [target], forth)
+    elif edge.get("directed", str(directed_graph)).lower() == "true":
+        word = next((data[key] for key in SIGN_KEYS if key in data), "")
+        draft.link([source], [target], WORDS.get(word.casefold(), 0))
+    else:
+        draft.link([source], [target], UNDIRECTED)
 
 
 def read(root: Element) -> Draft:
@@ -60,40 +85,19 @@ def read(root: Element) -> Draft:
     for node, data in described.items():
         if node.find("graph") is None:
             # Two nodes are not one gene just because an annotation gives them one symbol.
-            _add_node(
-                draft, node, {k: v for k, v in data.items() if "symbol" not in k or uses[k, v] == 1}
-            )
+            unshared = {
+                key: text
+                for key, text in data.items()
+                if "symbol" not in key or uses[key, text] == 1
+            }
+            _add_node(draft, node, unshared)
         else:
             draft.skip("frame", "around other nodes")
     for graph in root.iter("graph"):
         draft.title = draft.title or _data(graph, keys).get("name", "")
+        directed_graph = graph.get("edgedefault") != "undirected"
         for edge in graph.findall("edge"):
-            source, target, data = edge.get("source", ""), edge.get("target", ""), _data(edge, keys)
-            if source not in draft.names or target not in draft.names:
-                draft.skip("edge", "to a frame or to no node")
-            elif (arrows := next(edge.iter("Arrows"), None)) is not None:
-                back, forth = (
-                    ARROWS.get(arrows.get(end, "none"), 0) for end in ("source", "target")
-                )
-                if back is not UNDIRECTED:
-                    draft.link([target], [source], back)
-                draft.link([source], [target], forth)
-            else:
-                directed = (
-                    edge.get("directed", str(graph.get("edgedefault") != "undirected")).lower()
-                    == "true"
-                )
-                word = next(
-                    (
-                        data[key]
-                        for key in ("sign", "interaction", "sharedinteraction")
-                        if key in data
-                    ),
-                    "",
-                )
-                draft.link(
-                    [source], [target], WORDS.get(word.casefold(), 0) if directed else UNDIRECTED
-                )
+            _add_edge(draft, edge, _data(edge, keys), directed_graph)
         for _ in graph.findall("hyperedge"):
             draft.skip("hyperedge")
     return draft
@@ -112,19 +116,17 @@ def write_graph(
 
     def describe(element: Element, values: Values) -> None:
         for key, value in values.items():
-            if (own := f"{element.tag}_{key}") not in declared:
-                declared.add(own)
-                SubElement(
-                    root,
-                    "key",
-                    {
-                        "id": own,
-                        "for": element.tag,
-                        "attr.name": key,
-                        "attr.type": TYPES[type(value)],
-                    },
-                )
-            SubElement(element, "data", key=own).text = str(value)
+            key_id = f"{element.tag}_{key}"
+            if key_id not in declared:
+                declared.add(key_id)
+                declaration = {
+                    "id": key_id,
+                    "for": element.tag,
+                    "attr.name": key,
+                    "attr.type": TYPES[type(value)],
+                }
+                SubElement(root, "key", declaration)
+            SubElement(element, "data", key=key_id).text = str(value)
 
     describe(graph, {"name": name})
     for gene, values in nodes.items():
@@ -139,9 +141,9 @@ def write_graph(
 
 def write(pathway: Pathway, path: Path) -> None:
     """An undirected edge is told by its interaction, since few programs read mixed graphs."""
-    nodes = {
-        n.gene: {"x": float(n.x), "y": float(n.y), "options": SEVERAL.join(n.options)}
-        for n in pathway.nodes
+    nodes: dict[str, Values] = {
+        node.gene: {"x": float(node.x), "y": float(node.y), "options": SEVERAL.join(node.options)}
+        for node in pathway.nodes
     }
     edges = [(*edge.ends, {"interaction": relation(edge)}) for edge in pathway.edges]
-    write_graph(path, pathway.name, True, nodes, edges)  # type: ignore[arg-type]
+    write_graph(path, name=pathway.name, directed=True, nodes=nodes, edges=edges)

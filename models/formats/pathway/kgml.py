@@ -9,14 +9,18 @@ from models.formats.pathway.xml import numbers
 
 SIGNS = {"activation": 1, "expression": 1, "inhibition": -1, "repression": -1}
 SYMMETRIC = {"binding/association", "dissociation", "state change"}
+METABOLIC = ("ECrel", "maplink")
 
 
 def _genes(entry: Element, graphics: Element | None) -> list[str]:
     """An entry's name lists its genes' ids; its label lists only the first one's aliases."""
     ids = [name.partition(":") for name in entry.get("name", "").split()]
     symbols = [id_table("entrez").get(number) for species, _, number in ids if species == "hsa"]
-    label = (graphics.get("name", "") if graphics is not None else "").split(",")[0].strip(". ")
-    return [symbol for symbol in symbols if symbol] or [label or entry.get("name", "") or "?"]
+    if known := [symbol for symbol in symbols if symbol]:
+        return known
+    aliases = graphics.get("name", "") if graphics is not None else ""
+    label = aliases.split(",")[0].strip(". ")
+    return [label or entry.get("name", "") or "?"]
 
 
 def _sign(subtypes: set[str]) -> Sign:
@@ -28,7 +32,7 @@ def _sign(subtypes: set[str]) -> Sign:
 def read(root: Element) -> Draft:
     draft = Draft(root.get("title", ""))
     relations = root.findall("relation")
-    regulatory = [r for r in relations if r.get("type") not in ("ECrel", "maplink")]
+    regulatory = [relation for relation in relations if relation.get("type") not in METABOLIC]
     if not regulatory:
         raise InputError(
             "it has no regulatory edges. A metabolic map links enzymes by their compounds only."
@@ -36,7 +40,9 @@ def read(root: Element) -> Draft:
     linked = {relation.get(end) for relation in regulatory for end in ("entry1", "entry2")}
     groups: dict[str, list[str]] = {}
     for entry in root.findall("entry"):
-        key, kind, graphics = entry.get("id", ""), entry.get("type"), entry.find("graphics")
+        key = entry.get("id", "")
+        kind = entry.get("type")
+        graphics = entry.find("graphics")
         if kind == "group":
             groups[key] = [part.get("id", "") for part in entry.findall("component")]
         elif kind == "gene" or (kind in ("compound", "ortholog", "enzyme") and key in linked):
@@ -52,7 +58,8 @@ def read(root: Element) -> Draft:
     for relation in regulatory:
         sources, targets = members(relation.get("entry1", "")), members(relation.get("entry2", ""))
         subtypes = {subtype.get("name", "") for subtype in relation.findall("subtype")}
-        missing += "missing interaction" in subtypes
+        if "missing interaction" in subtypes:
+            missing += 1
         if not (sources and targets):
             draft.skip("relation", "to something that is no gene")
         draft.link(sources, targets, _sign(subtypes))

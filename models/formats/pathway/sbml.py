@@ -7,16 +7,21 @@ from models.formats.pathway.bnet import rule_signs, without_prefix
 from models.formats.pathway.draft import Draft
 
 SIGNS = {"positive": 1, "negative": -1}
+OPERATORS = {"and": "&", "or": "|"}
+PREFIXES = {"1": "", "0": "!"}  # for a species that must equal this level
 
 
 def _rule(term: Element) -> str:
     """Boolean MathML in bnet's notation. Anything else raises a LookupError."""
     operator, *parts = term
     if operator.tag == "eq":
-        return {"1": "", "0": "!"}[(parts[1].text or "").strip()] + (parts[0].text or "").strip()
+        species = (parts[0].text or "").strip()
+        level = (parts[1].text or "").strip()
+        return PREFIXES[level] + species
     if operator.tag == "not":
         return f"!{_rule(parts[0])}"
-    return f"({ {'and': '&', 'or': '|'}[operator.tag].join(map(_rule, parts)) })"
+    joined = OPERATORS[operator.tag].join(map(_rule, parts))
+    return f"({joined})"
 
 
 def _signs_by_rule(transition: Element) -> dict[str, int]:
@@ -31,7 +36,8 @@ def _signs_by_rule(transition: Element) -> dict[str, int]:
 def read(root: Element) -> Draft:
     draft = Draft()
     species = {
-        s.get("id", ""): s.get("name") or s.get("id", "?") for s in root.iter("qualitativeSpecies")
+        element.get("id", ""): element.get("name") or element.get("id", "?")
+        for element in root.iter("qualitativeSpecies")
     }
     if not species:
         raise InputError(
@@ -48,5 +54,6 @@ def read(root: Element) -> Draft:
                 raise InputError(
                     f"transition “{transition.get('id', '')}” names a species that the model lacks."
                 )
-            draft.link([source], outputs, SIGNS.get(given.get("sign", ""), by_rule.get(source, 0)))
+            sign = SIGNS.get(given.get("sign", ""), by_rule.get(source, 0))
+            draft.link([source], outputs, sign)
     return draft

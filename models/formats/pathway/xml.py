@@ -26,8 +26,10 @@ def parse(text: str) -> Element:
 
 def numbers(element: Element | None, *names: str) -> list[float]:
     """These attributes as numbers, or none unless all are there and of a sane size."""
+    if element is None:
+        return []
     try:
-        found = [float(element.attrib[name]) for name in names] if element is not None else []
+        values = [float(element.attrib[name]) for name in names]
     except (KeyError, ValueError):
         return []
-    return found if all(abs(value) < 1e7 for value in found) else []
+    return values if all(abs(value) < 1e7 for value in values) else []
