@@ -4,9 +4,10 @@ import base64
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from html import escape
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import (
     QPageLayout,
@@ -22,52 +23,55 @@ from gui.report.findings import Listing, Part, Picture, Section
 from gui.theme import LIGHT, font
 from models.formats.replacing import write_bytes
 from models.settings import Paper
-from models.table import Text
+from models.table import Column, Table, Text
 from resources import resource
 
 GAP = 14
 MOST_LETTERS = 160
-PAGE = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>{style}</style></head>
-<body>
-{body}
-</body></html>
-"""
 
 
-def _table(listing: Listing) -> str:
-    table = listing.leading()
-    if not len(table):
-        return f'<p class="caption">{escape(listing.caption)}: none.</p>'
-    columns = [c for c in table.columns if c.label and not c.name.startswith(listing.without)]
-    sides = ["left" if isinstance(column.values, Text) else "right" for column in columns]
+class Block(NamedTuple):
+    """A part, with the headings that stand right above it."""
 
-    def line(tag: str, cells: list[str]) -> str:
-        short = (c if len(c) <= MOST_LETTERS else c[:MOST_LETTERS] + "…" for c in cells)
-        each = (
-            f'<{tag} align="{s}" class="{s}">{escape(c)}</{tag}>'
-            for s, c in zip(sides, short, strict=True)
-        )
-        return f"<tr>{''.join(each)}</tr>"
+    part: Part
+    title: str  # the report's, above its first part
+    heading: str  # a section's, above its first part
 
-    head = line("th", [column.label for column in columns])
-    rows = "\n".join(line("td", [c.shown(row) for c in columns]) for row in range(len(table)))
-    share = f" ({len(table)} of {len(listing.table):,} rows)" * (len(table) < len(listing.table))
-    return (
-        f'<p class="caption">{escape(listing.caption)}{share}.</p>\n'
-        f'<table width="100%" cellspacing="0"><thead>{head}</thead>\n{rows}</table>'
+
+def _columns(table: Table, without: tuple[str, ...]) -> list[Column]:
+    return [
+        column for column in table.columns if column.label and not column.name.startswith(without)
+    ]
+
+
+def _side(column: Column) -> str:
+    return "left" if isinstance(column.values, Text) else "right"
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= MOST_LETTERS else cell[:MOST_LETTERS] + "…"
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(resource("report")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
+    templates.globals.update(columns_of=_columns)
+    templates.filters.update(side=_side, shortened=_shortened, thousands="{:,}".format)
+    templates.tests.update(
+        listing=lambda part: isinstance(part, Listing),
+        picture=lambda part: isinstance(part, Picture),
+    )
+    return templates
 
 
-def _markup(part: Part) -> str:
-    """Of a picture, its caption alone."""
-    if isinstance(part, Listing):
-        return _table(part)
-    if isinstance(part, Picture):
-        return f'<p class="figure">{escape(part.caption)}</p>'
-    return f"<p>{escape(part.strip())}</p>"
+TEMPLATES = _templates()
+PAGE = TEMPLATES.get_template("page.html")
+PARTS: Any = TEMPLATES.get_template("parts.html").module  # its macros, as functions
 
 
 def _pixels(picture: Picture) -> QSizeF:
@@ -75,26 +79,35 @@ def _pixels(picture: Picture) -> QSizeF:
 
 
 @cache
-def _style(medium: str) -> str:
-    return "".join(resource(f"report/{name}.css").read_text("utf-8") for name in ("common", medium))
+def _print_style() -> str:
+    sheets = (resource(f"report/{name}.css") for name in ("common", "print"))
+    return "".join(sheet.read_text("utf-8") for sheet in sheets)
 
 
 def _typeset(markup: str, width: float) -> QTextDocument:
     text = QTextDocument()
     text.setDefaultFont(font(12))
-    text.setDefaultStyleSheet(_style("print"))
+    text.setDefaultStyleSheet(_print_style())
     text.setUseDesignMetrics(True)
     text.setDocumentMargin(0)
-    text.setHtml(f"<body>{markup}</body>")
+    text.setHtml(f"<body>{markup.strip()}</body>")
     text.setTextWidth(width)
     return text
+
+
+def _paint_text(painter: QPainter, text: QTextDocument, y: float) -> None:
+    painter.save()
+    painter.translate(0, y)
+    text.drawContents(painter)
+    painter.restore()
 
 
 class Report:
     """`draw` yields between figures, so that the window can answer. `write` may run on any thread."""
 
     def __init__(self, name: str, sections: Sequence[Section]) -> None:
-        self._title, self._sections = f"Coexpath report: {name}", sections
+        self._title = f"Coexpath report: {name}"
+        self._sections = sections
         parts = [part for section in sections for part in section.parts]
         self.pictures = [part for part in parts if isinstance(part, Picture)]
         self.listings = [part for part in parts if isinstance(part, Listing)]
@@ -107,13 +120,14 @@ class Report:
             yield
         yield from self._draw_pdf()
 
-    def _blocks(self) -> Iterator[tuple[str, Part]]:
-        """Each part, with the headings that stand right above it."""
-        above = f"<h1>{escape(self._title)}</h1>"
+    def _blocks(self) -> Iterator[Block]:
+        title = self._title
         for section in self._sections:
-            for i, part in enumerate(filter(None, section.parts)):
-                yield above + f"<h2>{escape(section.title)}</h2>" * (i == 0), part
-                above = ""
+            heading = section.title
+            for part in section.parts:
+                if part:
+                    yield Block(part, title=title, heading=heading)
+                    title = heading = ""
 
     def _draw_pdf(self) -> Iterator[None]:
         """Qt's own page breaks would part a heading from its text, and cut tables."""
@@ -124,52 +138,49 @@ class Report:
         pdf.setResolution(DPI)
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         pdf.setPageMargins(QMarginsF(14, 16, 14, 8), QPageLayout.Unit.Millimeter)
-        width, height, page, y = pdf.width(), pdf.height() - 36, 0, math.inf
+        width, height = pdf.width(), pdf.height() - 36
+        footer = QRectF(0, height + 18, width, 16)
+        page = 0
+        y = math.inf  # so that the first part opens a page
         with QPainter(pdf) as painter:
-            for headings, part in self._blocks():
+            for block in self._blocks():
                 yield
-                above, below = _typeset(headings, width), _typeset(_markup(part), width)
-                top = (above.size().height() + GAP / 2) * bool(headings)
+                part = block.part
+                headings = _typeset(PARTS.headings(block), width)
+                text = _typeset(PARTS.text(part), width)
                 box = _pixels(part) if isinstance(part, Picture) else QSizeF(0, 0)
-                needed = top + box.height() + below.size().height()
-                y += GAP * (bool(headings) + (not isinstance(part, str)))
+                gap = 0 if isinstance(part, str) else GAP
+                top = 0.0
+                if block.heading:
+                    gap += GAP
+                    top = headings.size().height() + GAP / 2
+                needed = top + box.height() + text.size().height()
+                y += gap
                 if y + needed > height:
                     if page:
                         pdf.newPage()
-                    page, y = page + 1, 0
-                    write(
-                        painter,
-                        QRectF(0, height + 18, width, 16),
-                        str(page),
-                        LIGHT.muted,
-                        10,
-                        align=CENTRE,
-                    )
+                    page += 1
+                    y = 0
+                    write(painter, footer, str(page), LIGHT.muted, size=10, align=CENTRE)
                 if isinstance(part, Picture):
-                    paint_figure(
-                        part.figure(), part.paper, painter, QRectF(QPointF(0, y + top), box)
-                    )
-                for text, at in ((above, y), (below, y + top + box.height())):
-                    painter.save()
-                    painter.translate(0, at)
-                    text.drawContents(painter)
-                    painter.restore()
+                    place = QRectF(QPointF(0, y + top), box)
+                    paint_figure(part.figure(), part.paper, painter, place)
+                _paint_text(painter, headings, y)
+                _paint_text(painter, text, y + top + box.height())
                 y += needed + GAP / 2
         self._pdf = bytes(buffer.data().data())
 
-    def _image(self, picture: Picture) -> str:
-        content = base64.b64encode(self.svgs[picture.stem]()).decode()
-        return (
-            f'<img alt="{escape(picture.caption)}" style="width: {picture.paper.width / Paper().width:.0%}" '
-            f'src="data:image/svg+xml;base64,{content}">'
-        )
+    def _image(self, picture: Picture) -> dict[str, str]:
+        return {
+            "base64": base64.b64encode(self.svgs[picture.stem]()).decode(),
+            "width": f"{picture.paper.width / Paper().width:.0%}",
+        }
 
     def write(self, path: Path) -> None:
         """The HTML to this path, and the PDF beside it."""
-        body = "\n".join(
-            headings + (self._image(part) if isinstance(part, Picture) else "") + _markup(part)
-            for headings, part in self._blocks()
-        )
-        page = PAGE.format(title=escape(self._title), style=_style("screen"), body=body)
+        images = {picture.stem: self._image(picture) for picture in self.pictures}
+        page = PAGE.render(title=self._title, blocks=self._blocks(), images=images)
+        # Jinja spells the quotation marks otherwise than html.escape, whose spelling reports keep.
+        page = page.replace("&#34;", "&quot;").replace("&#39;", "&#x27;")
         write_bytes(path, page.encode())
         write_bytes(path.with_suffix(".pdf"), self._pdf)
