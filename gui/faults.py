@@ -32,33 +32,35 @@ def _guarded(method: FunctionType) -> Callable[..., Any]:
             return method(*arguments, **options)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
+            # Qt still needs a value of the promised type.
             kind = method.__annotations__.get("return")
             return kind() if isinstance(kind, type) and kind is not Any else None
 
     return guarded
 
 
+def _overrides_qt(kind: type[Any], name: str) -> bool:
+    qt_bases = [base for base in kind.__mro__ if base.__module__.startswith("PySide6")]
+    return not name.startswith("_") and any(name in vars(base) for base in qt_bases)
+
+
 def guard_overrides(kind: type[Any] = Shiboken.Object) -> None:
     """PySide6 crashes where an exception escapes a method that Qt calls, so none may."""
-    for own in kind.__subclasses__():
-        guard_overrides(own)
-        if own.__module__.startswith("gui."):
-            qt = [base for base in own.__mro__ if base.__module__.startswith("PySide6")]
-            for name, method in vars(own).items():
-                overrides = name[0] != "_" and any(name in vars(base) for base in qt)
-                if (
-                    overrides
-                    and type(method) is FunctionType
-                    and not hasattr(method, "__wrapped__")
-                ):
-                    setattr(own, name, _guarded(method))
+    for subclass in kind.__subclasses__():
+        guard_overrides(subclass)
+        if subclass.__module__.startswith("gui."):
+            for name, method in vars(subclass).items():
+                unguarded = type(method) is FunctionType and not hasattr(method, "__wrapped__")
+                if unguarded and _overrides_qt(subclass, name):
+                    setattr(subclass, name, _guarded(method))
 
 
 class FaultDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Coexpath")
-        self.text, self.details = prose(role=""), QPlainTextEdit(readOnly=True)
+        self.text = prose(role="")
+        self.details = QPlainTextEdit(readOnly=True)
         self.copy = button(
             "Copy the details", lambda: QApplication.clipboard().setText(self.details.toPlainText())
         )
@@ -73,7 +75,9 @@ class Faults(QObject):
 
     def __init__(self, window: QWidget, keep_work: Callable[[], None]) -> None:
         super().__init__(window)
-        self._window, self._keep_work, self._seen = window, keep_work, set[str]()
+        self._window = window
+        self._keep_work = keep_work
+        self._seen: set[str] = set()
         self._file = platformdirs.user_state_path("Coexpath", False) / "faults.log"
         self.dialog: FaultDialog | None = None
         # The error may come on any thread, or in the middle of painting.
@@ -82,7 +86,9 @@ class Faults(QObject):
     def install(self) -> None:
         with suppress(OSError):  # without a log the dialog still has the details
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            handler = RotatingFileHandler(self._file, "a", 2**20, 1, "utf-8")
+            handler = RotatingFileHandler(
+                self._file, maxBytes=2**20, backupCount=1, encoding="utf-8"
+            )
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.addHandler(handler)
             faulthandler.enable(handler.stream)  # type: ignore[arg-type]

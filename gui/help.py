@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextTable
+from PySide6.QtGui import QImage, QTextBlock, QTextBlockFormat, QTextCursor, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui.widgets.basic import row
@@ -22,11 +22,13 @@ PAGES = {
     "Credits": "resources/CREDITS.md",
 }
 PICTURE_WIDTH = 740
+MARGIN = 18
 
 
 class Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        picture, ratio = QImage(ROOT / "docs" / QUrl(name).path()), self.devicePixelRatioF()
+        picture = QImage(ROOT / "docs" / QUrl(name).path())
+        ratio = self.devicePixelRatioF()
         smooth = Qt.TransformationMode.SmoothTransformation
         picture = picture.scaledToWidth(int(PICTURE_WIDTH * ratio), smooth)
         picture.setDevicePixelRatio(ratio)
@@ -45,35 +47,47 @@ class Page(QTextBrowser):
             shade.setBackground(self.palette().alternateBase())
             table.cellAt(line, place).setFormat(shade)
 
+    def _headings(self) -> list[QTextBlock]:
+        """Those below the title."""
+        headings = []
+        block = self.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel() > 1:
+                headings.append(block)
+            block = block.next()
+        return headings
+
     def show_text(self, markdown: str, heading: str) -> None:
         self.setMarkdown(markdown)
-        text, edit = self.document(), QTextCursor(self.document())
+        text = self.document()
+        edit = QTextCursor(text)
         edit.beginEditBlock()
         for frame in text.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 self._stripe(frame)
         while not (bar := text.find("\\|")).isNull():  # Qt leaves a table's escapes in code
             bar.insertText("|")
-        block, wanted, room = text.begin(), text.begin(), QTextBlockFormat()
+        room = QTextBlockFormat()
         room.setTopMargin(20)
         room.setBottomMargin(8)
-        while block.isValid():
-            if block.blockFormat().headingLevel() > 1:
-                QTextCursor(block).mergeBlockFormat(room)
-                wanted = block if block.text().casefold() == heading.casefold() else wanted
-            block = block.next()
+        wanted = text.begin()
+        for block in self._headings():
+            QTextCursor(block).mergeBlockFormat(room)
+            if block.text().casefold() == heading.casefold():
+                wanted = block
         edit.endEditBlock()
-        text.setDocumentMargin(18)
+        text.setDocumentMargin(MARGIN)
         text.size()  # lays out the whole page, so that the scroll bar knows its length
         top = text.documentLayout().blockBoundingRect(wanted).top()
-        self.verticalScrollBar().setValue(int(top) - 18)
+        self.verticalScrollBar().setValue(int(top) - MARGIN)
 
 
 class Help(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("The Coexpath manual")
-        self.titles, self.page = QListWidget(), Page(openLinks=False)
+        self.titles = QListWidget()
+        self.page = Page(openLinks=False)
         self.titles.addItems(list(PAGES))
         self.titles.setFixedWidth(140)
         self.titles.setSpacing(3)

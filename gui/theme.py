@@ -38,13 +38,31 @@ class Theme:
 
 
 LIGHT = Theme(
-    "#f3f4f7", "#ffffff", "#1b2230", "#5f6b7c", "#d8dce4", "#3a4fb8", "#e4e8fa", "#fdf3d7", "#fde4e1",
-    "#f5c542", ("#0072b2", "#d55e00", "#009e73", "#b5588f", "#c98a00", "#3d9fd6", "#6b6b6b"),
-)  # fmt: skip
+    window="#f3f4f7",
+    paper="#ffffff",
+    text="#1b2230",
+    muted="#5f6b7c",
+    line="#d8dce4",
+    accent="#3a4fb8",
+    tint="#e4e8fa",
+    warning="#fdf3d7",
+    error="#fde4e1",
+    highlight="#f5c542",
+    groups=("#0072b2", "#d55e00", "#009e73", "#b5588f", "#c98a00", "#3d9fd6", "#6b6b6b"),
+)
 DARK = Theme(
-    "#1b1e25", "#232730", "#e7eaf0", "#9aa4b5", "#3a404d", "#8fa2ff", "#343c5c", "#4a3f1c", "#552a28",
-    "#c79a1e", ("#56b4e9", "#f58a42", "#2fc49a", "#e096c0", "#f0c344", "#a3d4f2", "#b0b0b0"),
-)  # fmt: skip
+    window="#1b1e25",
+    paper="#232730",
+    text="#e7eaf0",
+    muted="#9aa4b5",
+    line="#3a404d",
+    accent="#8fa2ff",
+    tint="#343c5c",
+    warning="#4a3f1c",
+    error="#552a28",
+    highlight="#c79a1e",
+    groups=("#56b4e9", "#f58a42", "#2fc49a", "#e096c0", "#f0c344", "#a3d4f2", "#b0b0b0"),
+)
 
 
 def system_theme() -> Theme:
@@ -83,25 +101,29 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
     return result
 
 
-def apply_theme(app: QApplication, theme: Theme) -> None:
-    role = QPalette.ColorRole
+def _palette(theme: Theme) -> QPalette:
+    Role = QPalette.ColorRole
     palette = QPalette(QColor(theme.paper), QColor(theme.window))
     for roles, name in (
-        ((role.Base, role.Button, role.ToolTipBase), theme.paper),
-        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.text),
-        ((role.HighlightedText,), theme.text),
-        ((role.Highlight,), theme.tint),
-        ((role.Accent, role.Link), theme.accent),
-        ((role.PlaceholderText,), theme.muted),
-        ((role.AlternateBase,), theme.window),
+        ((Role.Base, Role.Button, Role.ToolTipBase), theme.paper),
+        ((Role.Text, Role.WindowText, Role.ButtonText, Role.ToolTipText), theme.text),
+        ((Role.HighlightedText,), theme.text),
+        ((Role.Highlight,), theme.tint),
+        ((Role.Accent, Role.Link), theme.accent),
+        ((Role.PlaceholderText,), theme.muted),
+        ((Role.AlternateBase,), theme.window),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(name))
-    for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, colour(theme.muted, 0.6))
+        for role in roles:
+            palette.setColor(role, QColor(name))
+    for role in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, colour(theme.muted, 0.6))
+    return palette
+
+
+def apply_theme(app: QApplication, theme: Theme) -> None:
     app.setStyle("Fusion")
     app.setFont(font())
-    app.setPalette(palette)
+    app.setPalette(_palette(theme))
     sheet = resource("style.qss").read_text(encoding="utf-8")
     for key, value in {**vars(theme), "icons": resource("icons").as_posix()}.items():
         sheet = sheet.replace(f"@{key}", str(value))

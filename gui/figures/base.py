@@ -18,6 +18,7 @@ from models.arrays import Floats
 
 R = TypeVar("R")
 Drag = Callable[[QPointF], None]
+LegendEntry = tuple[str, str, str]  # name, colour and symbol
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -59,17 +60,16 @@ class Strip(QGraphicsWidget):
         self._painted(painter, self.rect())
 
 
-def paint_legend(
-    painter: QPainter, box: QRectF, entries: Sequence[tuple[str, str, str]], text: str
-) -> None:
-    """One line of (name, colour, symbol), each shortened to its share of the room if need be."""
+def paint_legend(painter: QPainter, box: QRectF, entries: Sequence[LegendEntry], text: str) -> None:
+    """One line of entries, each shortened to its share of the room if need be."""
     x = box.left()
     for i, (name, ink, symbol) in enumerate(entries):
-        room = (box.right() - x) / min(len(entries) - i, 2 if len(entries) < 4 else 99)
-        painter.fillPath(
-            QTransform().translate(x + 5, box.center().y()).scale(9, 9).map(SYMBOLS[symbol]),
-            colour(ink),
-        )
+        sharing = len(entries) - i
+        if len(entries) < 4:  # of so few, any may take half of what is left
+            sharing = min(sharing, 2)
+        room = (box.right() - x) / sharing
+        to_place = QTransform().translate(x + 5, box.center().y()).scale(9, 9)
+        painter.fillPath(to_place.map(SYMBOLS[symbol]), colour(ink))
         x += 28 + write(painter, QRectF(x + 14, box.top(), room - 18, box.height()), name, text)
 
 
@@ -81,7 +81,8 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
 
     def __init__(self, theme: Theme, on_paper: bool = False) -> None:
         super().__init__()
-        self.theme, self.on_paper = theme, on_paper
+        self.theme = theme
+        self.on_paper = on_paper
         self.result: R | None = None
         self._drag: Drag | None = None
         self.setBackground(theme.paper)
@@ -105,10 +106,12 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         pass
 
     def show_result(self, result: R, theme: Theme | None = None) -> None:
-        old, same_theme = self.result, theme in (None, self.theme)
+        old = self.result
+        same_theme = theme in (None, self.theme)
         if same_theme and result == old:
             return
-        self.result, self.theme = result, theme or self.theme
+        self.result = result
+        self.theme = theme or self.theme
         if not (same_theme and old is not None and self.adjust(old, result)):
             self.setBackground(self.theme.paper)
             self.ci.clear()
@@ -149,13 +152,25 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
 
     def heading(self, text: str, ink: str = "", indent: int = 48) -> Strip:
         ink = ink or self.theme.text
-        return Strip(
-            17, lambda p, box: write(p, box.adjusted(indent, 0, 0, 0), text, ink, 12, True)
-        )
+
+        def paint(painter: QPainter, box: QRectF) -> None:
+            write(painter, box.adjusted(indent, 0, 0, 0), text, ink, bold=True)
+
+        return Strip(17, paint)
+
+    def legend(self, entries: Sequence[LegendEntry], height: int = 16, indent: int = 48) -> Strip:
+        def paint(painter: QPainter, box: QRectF) -> None:
+            paint_legend(painter, box.adjusted(indent, 0, 0, 0), entries, self.theme.text)
+
+        return Strip(height, paint)
+
+    def with_hint(self, title: str, hint: str) -> str:
+        """The title and, on the screen alone, what the mouse can do."""
+        return title if self.on_paper else f"{title}. {hint}"
 
     def add_plot(self, row: int, col: int, x: str = "", y: str = "", **span: int) -> pg.PlotItem:
         box = pg.ViewBox(enableMenu=False, enableMouse=False)
-        axes = {side: PaperAxis(side) for side in ("left", "bottom") if self.on_paper}
+        axes = {side: PaperAxis(side) for side in ("left", "bottom")} if self.on_paper else {}
         plot = self.ci.addPlot(row, col, viewBox=box, axisItems=axes, enableMenu=False, **span)
         plot.hideButtons()
         for side, title in (("bottom", x), ("left", y)):
@@ -177,10 +192,10 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         """The index of the point under the pointer."""
         if not len(x):
             return None
-        here, (width, height) = plot.vb.mapSceneToView(at), plot.vb.viewPixelSize()
-        distance = np.nan_to_num(
-            np.hypot((x - here.x()) / width, (y - here.y()) / height), nan=np.inf
-        )
+        here = plot.vb.mapSceneToView(at)
+        pixel_width, pixel_height = plot.vb.viewPixelSize()
+        distance = np.hypot((x - here.x()) / pixel_width, (y - here.y()) / pixel_height)
+        distance = np.nan_to_num(distance, nan=np.inf)
         return int(distance.argmin()) if distance.min() <= reach else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -200,10 +215,10 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         if self._drag:
             self._drag(at)
         elif self.result is not None:
-            shape = (
-                Qt.CursorShape.PointingHandCursor if self.grip(at) else Qt.CursorShape.ArrowCursor
-            )
-            self.viewport().setCursor(shape)
+            if self.grip(at):
+                self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+            else:
+                self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
             QToolTip.showText(event.globalPosition().toPoint(), tip(self.describe(at)), self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

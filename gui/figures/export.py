@@ -82,7 +82,8 @@ def _svg(figure: Exportable, paper: Paper, buffer: QBuffer) -> None:
 
 
 def _pdf(figure: Exportable, paper: Paper, buffer: QBuffer) -> None:
-    pdf, size = QPdfWriter(buffer), QSizeF(paper.width, paper.height)
+    pdf = QPdfWriter(buffer)
+    size = QSizeF(paper.width, paper.height)
     pdf.setResolution(DPI)
     exact = QPageSize.SizeMatchPolicy.ExactMatch
     pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", exact))
@@ -96,9 +97,9 @@ def drawn(figure: Exportable, suffix: str, paper: Paper) -> Callable[[], bytes]:
         case ".png":
             return partial(_png, figure_image(figure, paper))
         case ".svg":
-            return partial(
-                portable, _filled(partial(_svg, figure, paper)), paper.width, paper.height
-            )
+            svg = _filled(partial(_svg, figure, paper))
+            return partial(portable, svg, width=paper.width, height=paper.height)
         case ".pdf":
-            return partial(bytes, _filled(partial(_pdf, figure, paper)))
+            pdf = _filled(partial(_pdf, figure, paper))
+            return lambda: pdf
     raise ValueError(f"A figure is saved as {', '.join(FIGURE_KINDS)}, not as “{suffix}”.")

@@ -13,7 +13,10 @@ from gui.figures.base import CENTRE, write
 from gui.theme import Theme, colour, font
 from models.arrays import Floats
 
-MOST_TRIED, HEIGHT, SIZE = 80, 13, 11
+MOST_TRIED = 80
+CROWD = 300  # with so many points in view, only the needed names are tried
+HEIGHT = 13
+TEXT_SIZE = 11
 SIDES = np.array([(0, -1), (1, 0), (-1, 0), (0, 1)])
 
 
@@ -22,39 +25,52 @@ class Labels(QGraphicsWidget):
 
     def __init__(self, box: pg.ViewBox, theme: Theme) -> None:
         super().__init__(box)
-        self._box, self._theme = box, theme
+        self._box = box
+        self._theme = theme
         self.setZValue(10)
         box.sigResized.connect(self._fill_box)
-        self.name((), np.empty((0, 2)), np.empty(0), 0)
+        self.name(names=(), places=np.empty((0, 2)), sizes=np.empty(0), needed=0)
 
     def _fill_box(self) -> None:
         self.resize(self._box.size())
 
     def name(self, names: Sequence[str], places: Floats, sizes: Floats, needed: int) -> None:
-        self._names, self._places, self._radii, self._needed = names, places, sizes / 2, needed
+        self._names = names
+        self._places = places
+        self._radii = sizes / 2
+        self._needed = needed
         self.update()
 
     def placed(self) -> list[tuple[str, QRectF]]:
-        view, room = self._box.childTransform(), np.array(self.size().toTuple())
-        at = self._places * [view.m11(), view.m22()] + [view.dx(), view.dy()]
-        seen = np.flatnonzero(((at > 0) & (at < room)).all(axis=1))
-        metrics, found = QFontMetricsF(font(SIZE, True)), list[tuple[str, QRectF]]()
-        for i in seen[: MOST_TRIED if len(seen) < 300 else self._needed].tolist():
-            half = np.array([min(metrics.horizontalAdvance(self._names[i]), 150) + 4, HEIGHT]) / 2
-            centres = at[i] + SIDES * (half + self._radii[i])
-            reach = half + 0.7 * self._radii[seen, None]
-            covered = (np.abs(centres[:, None] - at[seen]) < reach).all(axis=2).sum(axis=1)
+        """Each name that has room, on the side of its point where it covers the fewest others."""
+        view = self._box.childTransform()
+        room = np.array(self.size().toTuple())
+        pixels = self._places * [view.m11(), view.m22()] + [view.dx(), view.dy()]
+        in_view = np.flatnonzero(((pixels > 0) & (pixels < room)).all(axis=1))
+        tried = MOST_TRIED if len(in_view) < CROWD else self._needed
+        metrics = QFontMetricsF(font(TEXT_SIZE, bold=True))
+        labels: list[tuple[str, QRectF]] = []
+        for i in in_view[:tried].tolist():
+            width = min(metrics.horizontalAdvance(self._names[i]), 150) + 4
+            half = np.array([width, HEIGHT]) / 2
+            centres = pixels[i] + SIDES * (half + self._radii[i])
+            reach = half + 0.7 * self._radii[in_view, None]
+            covered = (np.abs(centres[:, None] - pixels[in_view]) < reach).all(axis=2).sum(axis=1)
             for side in np.argsort(covered, kind="stable"):
-                box = QRectF(*(centres[side] - half), *(2 * half))
-                free = self.rect().contains(box) and not any(box.intersects(b) for _, b in found)
-                if free and (not covered[side] or len(found) < self._needed):
-                    found.append((self._names[i], box))
+                left, top = centres[side] - half
+                box = QRectF(left, top, width, HEIGHT)
+                if not self.rect().contains(box):
+                    continue
+                if any(box.intersects(other) for _, other in labels):
+                    continue
+                if not covered[side] or len(labels) < self._needed:
+                    labels.append((self._names[i], box))
                     break
-        return found
+        return labels
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         for rank, (name, box) in enumerate(self.placed()):
             painter.fillRect(box, colour(self._theme.paper, 0.72))
             leading = rank < self._needed
             ink = self._theme.text if leading else self._theme.muted
-            write(painter, box, name, ink, SIZE, leading, CENTRE)
+            write(painter, box, name, ink, size=TEXT_SIZE, bold=leading, align=CENTRE)

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QWheelEvent
 
-from gui.figures.base import Drag, Figure, Strip, paint_legend
+from gui.figures.base import Drag, Figure, LegendEntry, Strip, paint_legend
 from gui.figures.labels import Labels
 from gui.figures.plot_items import Dots
 from gui.graph.items import COOL, WARM
@@ -17,7 +17,10 @@ from models.arrays import Floats, Ints
 from models.project import Moves
 from models.results.network import HUBS, Network, Shape
 
-MOST_DRAWN, MOST_SMOOTH, HEAD = 10_000, 1500, 7
+MOST_DRAWN = 10_000  # edges
+MOST_SMOOTH = 1500  # more edges are drawn without antialiasing
+CROWD = 500  # so many genes get smaller dots
+HEAD = 7  # pixels
 
 
 @dataclass(frozen=True)
@@ -32,34 +35,48 @@ def _segments(starts: Floats, ends: Floats) -> Floats:
     return np.stack([starts, ends], axis=1).reshape(-1, 2).T
 
 
+def _heads(starts: Floats, ends: Floats, pixel: Floats) -> Floats:
+    """Two barbs for each edge, two thirds of the way along, clear of the nodes."""
+    way = (ends - starts) / pixel
+    along = HEAD * way / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1e-9)
+    across = along[:, ::-1] * [-0.5, 0.5]
+    tips = starts + (ends - starts) * 0.68
+    return np.hstack([_segments(tips, tips + (side * across - along) * pixel) for side in (1, -1)])
+
+
+def _symbol(fold_change: float) -> str:
+    if np.isnan(fold_change):
+        return "o"
+    return "t1" if fold_change > 0 else "t"
+
+
 class NetworkFigure(Figure[NetworkView]):
     gene_clicked = Signal(str)
     gene_moved = Signal(str, tuple)  # its place in the layout, and its new one
     edge_clicked = Signal(int)
 
     def draw(self, result: NetworkView) -> None:
-        self.axes = self.add_plot(0, 0)
+        self.axes = self.add_plot(row=0, col=0)
         self.axes.hideAxis("left")
         self.axes.hideAxis("bottom")
-        pens = self.theme.pen(self.theme.muted, opacity=0.55), self.theme.pen(WARM, opacity=0.8)
-        pens[1].setStyle(Qt.PenStyle.DashLine)
-        self._lines = [pg.PlotCurveItem(pen=line, connect="pairs") for line in pens]
+        positive = self.theme.pen(self.theme.muted, opacity=0.55)
+        negative = self.theme.pen(WARM, opacity=0.8)
+        negative.setStyle(Qt.PenStyle.DashLine)
+        self._lines = [pg.PlotCurveItem(pen=pen, connect="pairs") for pen in (positive, negative)]
         self._nodes = Dots(pen=self.theme.pen(self.theme.paper))
         self._rings = Dots(pen=self.theme.pen(self.theme.highlight, 2.5), brush=None)
         for item in (*self._lines, self._nodes, self._rings):
             self.axes.addItem(item, ignoreBounds=True)
         self.labels = Labels(self.axes.vb, self.theme)
-        self._entries: list[tuple[str, str, str]] = []
-        self._legend = Strip(
-            18,
-            lambda p, box: paint_legend(
-                p, box.adjusted(8, 0, 0, 0), self._entries, self.theme.muted
-            ),
-        )
-        self.ci.addItem(self._legend, 1, 0)
+        self._entries: list[LegendEntry] = []
+        self._legend = Strip(18, self._paint_legend)
+        self.ci.addItem(self._legend, row=1, col=0)
         self._restyle(result)
         self.axes.vb.sigTransformChanged.connect(self._follow_zoom)
         self.fit()
+
+    def _paint_legend(self, painter: QPainter, box: QRectF) -> None:
+        paint_legend(painter, box.adjusted(8, 0, 0, 0), self._entries, self.theme.muted)
 
     def fit(self) -> None:
         if self.result:
@@ -68,47 +85,54 @@ class NetworkFigure(Figure[NetworkView]):
             self.axes.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
 
     def adjust(self, old: NetworkView, new: NetworkView) -> bool:
-        if same := old.network.scores is new.network.scores:
-            self._restyle(new)
-        return same
+        if old.network.scores is not new.network.scores:
+            return False
+        self._restyle(new)
+        return True
 
-    def _colours(self, view: NetworkView) -> list[str]:
-        selection, theme = view.network.scores.selection, self.theme
-        if view.shape:
-            inks = [*theme.groups[2:6], WARM, "#7b6fd0"]
-            self._entries = [
-                (f"module {i + 1}", ink, "o")
-                for i, ink in enumerate(inks[: view.shape.module.max()])
-            ]
-            return [inks[m - 1] if m <= len(inks) else theme.muted for m in view.shape.module]
-        change = selection.test.fold_change[selection.rows]
-        case = selection.test.study.groups[-1].name
-        self._entries = [(f"up in {case}", WARM, "t1"), (f"down in {case}", COOL, "t")] * (
-            not np.isnan(change).all()
-        )
-        return [WARM if c > 0 else COOL if c < 0 else theme.accent for c in change]
+    def _by_module(self, modules: Ints) -> tuple[list[str], list[LegendEntry]]:
+        """Each gene's colour, and the legend."""
+        palette = [*self.theme.groups[2:6], WARM, "#7b6fd0"]
+        inks = [
+            palette[module - 1] if module <= len(palette) else self.theme.muted
+            for module in modules
+        ]
+        used = palette[: modules.max()]
+        return inks, [(f"module {number}", ink, "o") for number, ink in enumerate(used, 1)]
+
+    def _by_change(self, changes: Floats, case: str) -> tuple[list[str], list[LegendEntry]]:
+        """Each gene's colour, and the legend."""
+        inks = np.select([changes > 0, changes < 0], [WARM, COOL], self.theme.accent).tolist()
+        if np.isnan(changes).all():
+            return inks, []
+        return inks, [(f"up in {case}", WARM, "t1"), (f"down in {case}", COOL, "t")]
 
     def _restyle(self, view: NetworkView) -> None:
-        network, selection = view.network, view.network.scores.selection
-        self._view, self._genes, degree = view, network.genes, network.degree
+        network = view.network
+        selection = network.scores.selection
+        degree = network.degree
+        self._view = view
+        self._genes = network.genes
         self._shown: Ints = np.flatnonzero(degree)
-        self._sizes = (6 + 14 * np.sqrt(degree / max(degree.max(), 4))).round() * (
-            1 if len(degree) < 500 else 0.55
-        )
-        inks, change = self._colours(view), selection.test.fold_change[selection.rows]
+        self._sizes = (6 + 14 * np.sqrt(degree / max(degree.max(), 4))).round()
+        if len(degree) >= CROWD:
+            self._sizes *= 0.55
+        if view.shape:
+            inks, self._entries = self._by_module(view.shape.module)
+            symbols = ["o"] * len(self._shown)
+        else:
+            changes = selection.test.fold_change[selection.rows]
+            inks, self._entries = self._by_change(changes, selection.test.study.groups[-1].name)
+            symbols = [_symbol(change) for change in changes[self._shown]]
         brushes = {ink: pg.mkBrush(colour(ink, 0.92)) for ink in set(inks)}
         self._style = {
             "size": self._sizes[self._shown],
             "brush": [brushes[inks[i]] for i in self._shown],
-            "symbol": [
-                "o" if view.shape or np.isnan(c) else "t1" if c > 0 else "t"
-                for c in change[self._shown]
-            ],
+            "symbol": symbols,
         }
-        note = (
-            "size: edges; dashed: negative"
-            + f"; the strongest {MOST_DRAWN:,} edges are drawn" * (network.size > MOST_DRAWN)
-        )
+        note = "size: edges; dashed: negative"
+        if network.size > MOST_DRAWN:
+            note += f"; the strongest {MOST_DRAWN:,} edges are drawn"
         self._entries.append((note, self.theme.paper, "o"))
         self._picked = [i for i in self._shown.tolist() if self._genes[i] in view.picked]
         by_degree = self._shown[np.argsort(-degree[self._shown], kind="stable")]
@@ -118,18 +142,15 @@ class NetworkFigure(Figure[NetworkView]):
         self._legend.update()
 
     def _place_edges(self) -> None:
-        network, pixel = self._view.network, np.array(self.axes.vb.viewPixelSize())
+        network = self._view.network
+        pixel = np.array(self.axes.vb.viewPixelSize())
         edges = network.edges[:MOST_DRAWN]
         for line, sign in zip(self._lines, (1, -1), strict=True):
-            own = edges[network.scores.signs[: len(edges)] == sign]
-            start, end = self.places[own[:, 0]], self.places[own[:, 1]]
-            points = _segments(start, end)
-            if network.scores.directed:  # a head two thirds of the way along, clear of the nodes
-                way = (end - start) / pixel
-                along = HEAD * way / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1e-9)
-                tip, across = start + (end - start) * 0.68, along[:, ::-1] * [-0.5, 0.5]
-                barbs = (_segments(tip, tip + (side * across - along) * pixel) for side in (1, -1))
-                points = np.hstack([points, *barbs])
+            of_sign = edges[network.scores.signs[: len(edges)] == sign]
+            starts, ends = self.places[of_sign[:, 0]], self.places[of_sign[:, 1]]
+            points = _segments(starts, ends)
+            if network.scores.directed:
+                points = np.hstack([points, _heads(starts, ends, pixel)])
             line.setData(*points, connect="pairs", antialias=len(edges) < MOST_SMOOTH)
 
     def _follow_zoom(self) -> None:
@@ -142,24 +163,24 @@ class NetworkFigure(Figure[NetworkView]):
         ringed = [] if self.on_paper else self._picked
         self._rings.setData(*self.places[ringed].T, size=self._sizes[ringed] + 7)
         self.labels.name(
-            [self._genes[i] for i in self._named],
-            self.places[self._named],
-            self._sizes[self._named],
-            HUBS + min(len(self._picked), 40),
+            names=[self._genes[i] for i in self._named],
+            places=self.places[self._named],
+            sizes=self._sizes[self._named],
+            needed=HUBS + min(len(self._picked), 40),
         )
 
     def _gene_at(self, at: QPointF) -> int | None:
-        found = self.nearest(
-            self.axes, self.places[self._shown, 0], self.places[self._shown, 1], at
-        )
-        return None if found is None else int(self._shown[found])
+        x, y = self.places[self._shown].T
+        dot = self.nearest(self.axes, x, y, at)
+        return None if dot is None else int(self._shown[dot])
 
     def _edge_at(self, at: QPointF) -> int | None:
-        here, edges = self.axes.vb.mapSceneToView(at), self._view.network.edges[:MOST_DRAWN]
-        start, way = self.places[edges[:, 0]], self.places[edges[:, 1]] - self.places[edges[:, 0]]
-        share = (([here.x(), here.y()] - start) * way).sum(axis=1) / np.maximum(
-            (way**2).sum(axis=1), 1e-12
-        )
+        here = self.axes.vb.mapSceneToView(at)
+        edges = self._view.network.edges[:MOST_DRAWN]
+        start = self.places[edges[:, 0]]
+        way = self.places[edges[:, 1]] - start
+        squared_length = np.maximum((way**2).sum(axis=1), 1e-12)
+        share = (([here.x(), here.y()] - start) * way).sum(axis=1) / squared_length
         closest = start + share.clip(0, 1)[:, None] * way
         return self.nearest(self.axes, closest[:, 0], closest[:, 1], at, reach=4)
 
@@ -176,11 +197,9 @@ class NetworkFigure(Figure[NetworkView]):
         if self.result is None:
             return None
         gene = self._gene_at(at)
-        return (
-            partial(self._pan, self.axes.vb.mapSceneToView(at))
-            if gene is None
-            else partial(self._move, gene, at)
-        )
+        if gene is None:
+            return partial(self._pan, self.axes.vb.mapSceneToView(at))
+        return partial(self._move, gene, at)
 
     def _pan(self, anchor: QPointF, at: QPointF) -> None:
         self.axes.vb.translateBy(anchor - self.axes.vb.mapSceneToView(at))
@@ -190,8 +209,8 @@ class NetworkFigure(Figure[NetworkView]):
             self.gene_clicked.emit(self._genes[gene])
         elif (at - start).manhattanLength() > 3:
             here = self.axes.vb.mapSceneToView(at)
-            own = self._view.network.scores.places[gene].tolist()
-            self.gene_moved.emit(self._genes[gene], (*own, here.x(), here.y()))
+            in_layout = self._view.network.scores.places[gene].tolist()
+            self.gene_moved.emit(self._genes[gene], (*in_layout, here.x(), here.y()))
 
     def double_clicked(self, at: QPointF) -> None:
         if self.result and self._gene_at(at) is None and (edge := self._edge_at(at)) is not None:

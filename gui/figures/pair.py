@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,6 +17,7 @@ from models.results.pair import GroupFit, GroupTest, PairFit
 
 ORDERS = range(2, 9)
 TRACK = 168  # pixels
+WIDE = 380  # from this width on, a panel's heading names the genes
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,37 @@ class PairView:
     first_colour: int = 0
 
 
+class Tile(NamedTuple):
+    """One number in a panel's heading."""
+
+    name: str
+    value: str
+    share: float  # of the width
+
+
 def _number(value: float) -> str:
     return "–" if np.isnan(value) else f"{value:.2f}"
+
+
+def _tiles(fit: PairFit, group: GroupFit, test: GroupTest | None, width: float) -> list[Tile]:
+    """The narrower the panel, the fewer of them."""
+    title = fit.settings.title
+    cod, reverse_cod = _number(group.cod), _number(group.reverse_cod)
+    if width > WIDE:
+        tiles = [
+            Tile(f"{title} {fit.predictor} → {fit.target}", cod, share=4),
+            Tile(f"{fit.target} → {fit.predictor}", reverse_cod, share=2.9),
+        ]
+    elif width > 220:
+        tiles = [Tile(title, cod, share=3), Tile("Reverse", reverse_cod, share=2.4)]
+    else:
+        tiles = [Tile(title, cod, share=2)]
+    if width > 260:
+        tiles.append(Tile("Robust", _number(test.robust) if test else "…", share=1.5))
+    if width > 190:
+        tiles.append(Tile("R²", _number(group.r2), share=1.5))
+    tiles.append(Tile("P shuffle", test.test.text if test else "…", share=2.3))
+    return tiles
 
 
 class PairFigure(Figure[PairView]):
@@ -34,17 +65,20 @@ class PairFigure(Figure[PairView]):
     order_dragged = Signal(int)
 
     def draw(self, result: PairView) -> None:
-        fit, theme = result.fit, self.theme
+        fit = result.fit
+        theme = self.theme
         self._view = result
         self.plots: list[pg.PlotItem] = []
         self._items: list[tuple[Strip, pg.PlotCurveItem, pg.PlotCurveItem, Dots]] = []
-        all_x, all_y = (np.concatenate([getattr(g, axis) for g in fit.groups]) for axis in "xy")
+        all_x = np.concatenate([group.x for group in fit.groups])
+        all_y = np.concatenate([group.y for group in fit.groups])
         across = len(fit.groups) if len(fit.groups) < 5 else (len(fit.groups) + 1) // 2
         for i, group in enumerate(fit.groups):
-            ink, (line, place) = theme.group(result.first_colour + i), divmod(i, across)
+            ink = theme.group(result.first_colour + i)
+            line, place = divmod(i, across)
             heading = Strip(62, partial(self._paint_heading, i))
-            self.ci.addItem(heading, 2 * line, place)
-            plot = self.add_plot(2 * line + 1, place, fit.predictor, fit.target)
+            self.ci.addItem(heading, row=2 * line, col=place)
+            plot = self.add_plot(row=2 * line + 1, col=place, x=fit.predictor, y=fit.target)
             plot.getAxis("left").setWidth(52)
             self.ci.layout.setColumnPreferredWidth(place, 1)
             if len(all_x):
@@ -68,17 +102,18 @@ class PairFigure(Figure[PairView]):
             self.plots.append(plot)
             self._items.append((heading, polygon, curve, controls))
         self._footer = Strip(30, self._paint_footer)
-        self.ci.addItem(self._footer, 2 * line + 2, 0, colspan=across)
+        self.ci.addItem(self._footer, row=2 * line + 2, col=0, colspan=across)
         self._place(result)
 
     def adjust(self, old: PairView, new: PairView) -> bool:
         def points(fit: PairFit) -> object:
-            groups = [(g.group, g.x.tobytes(), g.y.tobytes()) for g in fit.groups]
+            groups = [(group.group, group.x.tobytes(), group.y.tobytes()) for group in fit.groups]
             return fit.predictor, fit.target, groups
 
-        if same := points(old.fit) == points(new.fit):
-            self._place(new)
-        return same
+        if points(old.fit) != points(new.fit):
+            return False
+        self._place(new)
+        return True
 
     def _place(self, view: PairView) -> None:
         self._view = view
@@ -92,8 +127,8 @@ class PairFigure(Figure[PairView]):
         self._footer.update()
 
     def _paint_heading(self, index: int, painter: QPainter, box: QRectF) -> None:
-        fit, theme = self._view.fit, self.theme
-        group = fit.groups[index]
+        theme = self.theme
+        group = self._view.fit.groups[index]
         box = box.adjusted(52, 0, 0, 0)
         top = QRectF(box.left(), 0, box.width(), 22)
         facts = count(len(group.x), "sample")
@@ -101,51 +136,26 @@ class PairFigure(Figure[PairView]):
             facts = f"N = {len(group.x)}"
         elif not group.problem:
             facts += f" · {group.shape}"
-        used = write(
-            painter, top.adjusted(box.width() / 3, 0, 0, 0), facts, theme.muted, align=RIGHT
-        )
-        write(
-            painter,
-            top.adjusted(0, 0, -used - 8, 0),
-            group.group,
-            theme.group(self._view.first_colour + index),
-            15,
-            True,
-        )
+        facts_box = top.adjusted(box.width() / 3, 0, 0, 0)
+        facts_width = write(painter, facts_box, facts, theme.muted, align=RIGHT)
+        name_box = top.adjusted(0, 0, -facts_width - 8, 0)
+        ink = theme.group(self._view.first_colour + index)
+        write(painter, name_box, group.group, ink, size=15, bold=True)
         if group.problem:
             write(painter, top.translated(0, 30), group.problem, theme.text)
-            return
-        test = self._view.tests[index] if self._view.tests else None
-        wide = box.width() > 380
-        tiles = [
-            (
-                f"{fit.settings.title} {fit.predictor} → {fit.target}"
-                if wide
-                else fit.settings.title,
-                _number(group.cod),
-                3 + wide if box.width() > 220 else 2,
-            ),
-            (
-                f"{fit.target} → {fit.predictor}" if wide else "Reverse",
-                _number(group.reverse_cod),
-                (2.4 + wide / 2) * (box.width() > 220),
-            ),
-            ("Robust", _number(test.robust) if test else "…", 1.5 * (box.width() > 260)),
-            ("R²", _number(group.r2), 1.5 * (box.width() > 190)),
-            ("P shuffle", test.test.text if test else "…", 2.3),
-        ]
+        else:
+            test = self._view.tests[index] if self._view.tests else None
+            self._paint_tiles(painter, box, _tiles(self._view.fit, group, test, box.width()))
+
+    def _paint_tiles(self, painter: QPainter, box: QRectF, tiles: list[Tile]) -> None:
+        all_shares = sum(tile.share for tile in tiles)
+        size = 16 if box.width() > WIDE else 13
         left = box.left()
-        for name, value, share in (tile for tile in tiles if tile[2]):
-            width = share / sum(tile[2] for tile in tiles) * box.width()
-            write(painter, QRectF(left, 25, width - 4, 15), name, theme.muted, 11)
-            write(
-                painter,
-                QRectF(left, 40, width, 22),
-                value,
-                theme.text,
-                16 if wide else 13,
-                left == box.left(),
-            )
+        for i, tile in enumerate(tiles):
+            width = tile.share / all_shares * box.width()
+            write(painter, QRectF(left, 25, width - 4, 15), tile.name, self.theme.muted, size=11)
+            value_box = QRectF(left, 40, width, 22)
+            write(painter, value_box, tile.value, self.theme.text, size=size, bold=i == 0)
             left += width
 
     def stop(self, order: int) -> QPointF:
@@ -154,48 +164,53 @@ class PairFigure(Figure[PairView]):
         return QPointF(self._footer.rect().right() - 14 - TRACK * (1 - share), 15)
 
     def _paint_footer(self, painter: QPainter, box: QRectF) -> None:
-        theme, x = self.theme, box.left() + 58
-        room = box.right() - (0 if self.on_paper else TRACK + 110)
+        self._paint_key(painter, box)
+        if not (self.on_paper or self._view.fit.settings.fitted):
+            self._paint_slider(painter)
+
+    def _key(self) -> list[tuple[str, str]]:
+        """Each symbol and its meaning."""
+        if self._view.fit.settings.fitted:
+            return [("o", "Sample"), ("-", "Fitted curve")]
         control = "Control point" if self.on_paper else "Control point: drag it sideways to set M"
-        fitted = self._view.fit.settings.fitted
-        for key, name in [
-            ("o", "Sample"),
-            ("-", "Fitted curve" if fitted else "B-spline"),
-            ("s", control),
-        ][: 3 - fitted]:
-            painter.setPen(pen(theme.muted, 2.4 if key == "-" else 1.5))
-            painter.setBrush(colour(theme.paper if key == "s" else theme.muted))
-            if key == "-":
+        return [("o", "Sample"), ("-", "B-spline"), ("s", control)]
+
+    def _paint_key(self, painter: QPainter, box: QRectF) -> None:
+        theme = self.theme
+        x = box.left() + 58
+        right = box.right() if self.on_paper else box.right() - (TRACK + 110)
+        for symbol, name in self._key():
+            painter.setPen(pen(theme.muted, 2.4 if symbol == "-" else 1.5))
+            painter.setBrush(colour(theme.paper if symbol == "s" else theme.muted))
+            if symbol == "-":
                 painter.drawPolyline(QPolygonF([QPointF(x - 7, 15), QPointF(x + 5, 15)]))
-            elif key == "o":
+            elif symbol == "o":
                 painter.drawEllipse(QPointF(x, 15), 3, 3)
             else:
                 painter.drawRect(QRectF(x - 4, 11, 8, 8))
-            x += 36 + write(painter, QRectF(x + 11, 0, room - x, 30), name, theme.muted)
-        if self.on_paper or fitted:
-            return
-        start, knob = self.stop(ORDERS[0]), self.stop(self._view.fit.settings.order)
+            x += 36 + write(painter, QRectF(x + 11, 0, right - x, 30), name, theme.muted)
+
+    def _paint_slider(self, painter: QPainter) -> None:
+        theme = self.theme
+        order = self._view.fit.settings.order
+        start, end = self.stop(ORDERS[0]), self.stop(ORDERS[-1])
+        knob = self.stop(order)
         write(painter, QRectF(start.x() - 80, 0, 62, 30), "Order k", theme.text, align=RIGHT)
         painter.setPen(pen(theme.line, 4))
-        painter.drawLine(start, self.stop(ORDERS[-1]))
+        painter.drawLine(start, end)
         painter.setPen(pen(theme.accent, 4))
         painter.drawLine(start, knob)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour(theme.accent))
         painter.drawEllipse(knob, 10, 10)
-        write(
-            painter,
-            QRectF(knob.x() - 12, 5, 24, 20),
-            str(self._view.fit.settings.order),
-            theme.paper,
-            12,
-            True,
-            CENTRE,
-        )
+        on_knob = QRectF(knob.x() - 12, 5, 24, 20)
+        write(painter, on_knob, str(order), theme.paper, bold=True, align=CENTRE)
 
     def _panel(self, at: QPointF) -> tuple[pg.PlotItem, GroupFit] | None:
-        panels = zip(self.plots, self._view.fit.groups, strict=True)
-        return next(((p, g) for p, g in panels if p.vb.sceneBoundingRect().contains(at)), None)
+        for plot, group in zip(self.plots, self._view.fit.groups, strict=True):
+            if plot.vb.sceneBoundingRect().contains(at):
+                return plot, group
+        return None
 
     def describe(self, at: QPointF) -> str:
         if panel := self._panel(at):
@@ -230,6 +245,5 @@ class PairFigure(Figure[PairView]):
         if at != start:
             intervals = np.arange(2, max(3, len(group.x) // (point + 1) + 1))
             x = plot.vb.mapSceneToView(at).x()
-            self.interval_dragged.emit(
-                int(intervals[np.abs(group.x[intervals * point] - x).argmin()])
-            )
+            distances = np.abs(group.x[intervals * point] - x)
+            self.interval_dragged.emit(int(intervals[distances.argmin()]))

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QSizePolicy
 
-from gui.figures.base import VIRIDIS, Figure, Strip, paint_legend
-from gui.figures.plot_items import Dots
+from gui.figures.base import VIRIDIS, Figure
+from gui.figures.plot_items import Dots, bars, thinned
 from gui.graph.items import COOL, WARM
 from gui.theme import colour
 from models.names import short
@@ -18,61 +18,65 @@ from models.results.pathway import GAP, Model
 from models.results.ranking import Course, Ranking
 
 MOST_NAMED = 12
+NAMES_WIDTH = 70
 
 
 def name_ticks(plot: pg.PlotItem, side: str, names: Sequence[str]) -> None:
     """Of many names, only every few are written."""
-    axis, most = plot.getAxis(side), max(MOST_NAMED, (plot.getViewWidget().height() - 70) // 14)
+    most = max(MOST_NAMED, (plot.getViewWidget().height() - 70) // 14)
+    ticks = [(i + 0.5, short(name)) for i, name in enumerate(names)]
+    axis = plot.getAxis(side)
     axis.setStyle(tickLength=0)
-    axis.setTicks(
-        [[(i + 0.5, short(name)) for i, name in enumerate(names)][:: -(-len(names) // most)]]
-    )
+    axis.setTicks([thinned(ticks, most)])
 
 
 def cell_at(plot: pg.PlotItem, at: QPointF, shape: tuple[int, ...]) -> tuple[int, int] | None:
     here = plot.vb.mapSceneToView(at)
-    return (
-        (int(here.x()), int(here.y()))
-        if 0 <= here.x() < shape[0] and 0 <= here.y() < shape[1]
-        else None
-    )
+    if 0 <= here.x() < shape[0] and 0 <= here.y() < shape[1]:
+        return int(here.x()), int(here.y())
+    return None
 
 
 class LevelsFigure(Figure[Model]):
     def draw(self, result: Model) -> None:
-        theme, self._model, self._plots = self.theme, result, []
+        theme = self.theme
+        self._model = result
+        self._plots = []
         inks = (COOL, theme.line, WARM, theme.paper)
         palette = np.array([colour(ink).getRgb() for ink in inks], np.uint8)
         for group, name in enumerate(result.groups):
-            own = result.levels[:, result.group_of == group].T
-            self.ci.addItem(self.heading(name, theme.group(group), 70 * (not group)), 0, group)
-            plot = self.add_plot(1, group)
-            plot.addItem(pg.ImageItem(palette[own], levels=(0, 255)))
-            plot.setRange(QRectF(0, 0, *own.shape), padding=0)
+            levels = result.levels[:, result.group_of == group].T
+            has_names = group == 0
+            heading = self.heading(name, theme.group(group), indent=NAMES_WIDTH if has_names else 0)
+            self.ci.addItem(heading, row=0, col=group)
+            plot = self.add_plot(row=1, col=group)
+            plot.addItem(pg.ImageItem(palette[levels], levels=(0, 255)))
+            plot.setRange(QRectF(0, 0, *levels.shape), padding=0)
             plot.invertY()
             plot.hideAxis("bottom")
-            plot.showAxis("left", not group)
-            plot.getAxis("left").setWidth(None if group else 70)
+            plot.showAxis("left", has_names)
+            plot.getAxis("left").setWidth(NAMES_WIDTH if has_names else None)
             name_ticks(plot, "left", result.topology.genes)
-            self.ci.layout.setColumnStretchFactor(
-                group, len(own) + len(result.samples) // 14 * (not group)
-            )
+            stretch = len(levels)
+            if has_names:
+                stretch += len(result.samples) // 14
+            self.ci.layout.setColumnStretchFactor(group, stretch)
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             self._plots.append(plot)
         entries = [(LEVEL_NAMES[level], inks[level + 1], "s") for level in (1, 0, -1)]
-        legend = Strip(
-            16, lambda p, box: paint_legend(p, box.adjusted(70, 0, 0, 0), entries, theme.text)
-        )
-        self.ci.addItem(legend, 2, 0, colspan=len(result.groups))
+        legend = self.legend(entries, indent=NAMES_WIDTH)
+        self.ci.addItem(legend, row=2, col=0, colspan=len(result.groups))
 
     def describe(self, at: QPointF) -> str:
         model = self._model
         for group, plot in enumerate(self._plots):
-            own = np.flatnonzero(model.group_of == group)
-            if cell := cell_at(plot, at, (len(own), len(model.levels))):
-                level = model.levels[cell[1], own[cell[0]]]
+            members = np.flatnonzero(model.group_of == group)
+            if cell := cell_at(plot, at, (len(members), len(model.levels))):
+                member, gene = cell
+                sample = members[member]
+                level = model.levels[gene, sample]
                 name = "missing" if level == GAP else LEVEL_NAMES[level - 1]
-                return f"{model.topology.genes[cell[1]]} in {model.samples[own[cell[0]]]}: {name}"
+                return f"{model.topology.genes[gene]} in {model.samples[sample]}: {name}"
         return ""
 
 
@@ -87,102 +91,82 @@ class ChartsView:
 
 class ChartsFigure(Figure[ChartsView]):
     def draw(self, result: ChartsView) -> None:
-        followed = bool(result.course or not self.on_paper)
-        for i in range(2 + followed):
-            self.ci.layout.setColumnPreferredWidth(i, 1)
+        with_course = result.course is not None or not self.on_paper
+        for column in range(3 if with_course else 2):
+            self.ci.layout.setColumnPreferredWidth(column, 1)
         self._draw_partners(result)
-        self._draw_pairs(result.rankings[result.reverse])
-        if followed:
+        self._draw_pairs(result.rankings[1 if result.reverse else 0])
+        if with_course:
             self._draw_course(result.course)
-
-    def _legend(self, column: int, entries: list[tuple[str, str, str]]) -> None:
-        self.ci.addItem(
-            Strip(
-                16,
-                lambda p, box: paint_legend(p, box.adjusted(48, 0, 0, 0), entries, self.theme.text),
-            ),
-            2,
-            column,
-        )
 
     def _draw_partners(self, view: ChartsView) -> None:
         counts = np.array(
-            [r.partnerships(r.kept(view.passengers, view.cutoff)) for r in view.rankings]
+            [
+                ranking.partnerships(ranking.kept(view.passengers, view.cutoff))
+                for ranking in view.rankings
+            ]
         )
         top = np.argsort(-counts.sum(axis=0), kind="stable")[:10]
-        self.ci.addItem(self.heading("Pairs and triples that each gene is in"), 0, 0)
-        plot = self.add_plot(1, 0)
-        for way, own in enumerate(counts[:, top]):
+        self.ci.addItem(self.heading("Pairs and triples that each gene is in"), row=0, col=0)
+        plot = self.add_plot(row=1, col=0)
+        entries = []
+        for way, ranking in enumerate(view.rankings):
+            ink = self.theme.group(way)
             y = np.arange(len(top)) + 0.3 + 0.4 * way
-            plot.addItem(
-                pg.BarGraphItem(
-                    x0=0,
-                    width=own,
-                    y=y,
-                    height=0.38,
-                    pen=pg.mkPen(None),
-                    brush=self.theme.group(way),
-                )
-            )
+            plot.addItem(bars(ink, x0=0, width=counts[way, top], y=y, height=0.38))
+            entries.append((f"to {ranking.route.target_name}", ink, "s"))
         name_ticks(plot, "left", [view.rankings[0].genes[i] for i in top])
         plot.setRange(xRange=(0, max(counts.max(), 1) * 1.08), yRange=(0, len(top)), padding=0)
         plot.invertY()
-        self._legend(
-            0,
-            [
-                (f"to {r.route.target_name}", self.theme.group(i), "s")
-                for i, r in enumerate(view.rankings)
-            ],
-        )
+        self.ci.addItem(self.legend(entries), row=2, col=0)
 
     def _draw_pairs(self, ranking: Ranking) -> None:
-        self._genes, self._best = ranking.genes, ranking.best_pairs()
+        self._genes = ranking.genes
+        self._best = ranking.best_pairs()
         shown = np.where(np.isfinite(self._best), self._best, np.nan)
         low, high = np.fmin.reduce(shown, axis=None), np.fmax.reduce(shown, axis=None)
         rgba = VIRIDIS.map(np.nan_to_num((shown - low) / ((high - low) or 1)))
         rgba[np.isnan(shown), 3] = 0
-        self.ci.addItem(self.heading("Best push of each two genes"), 0, 1)
-        self._pairs = self.add_plot(1, 1, "The same genes, from left to right")
+        self.ci.addItem(self.heading("Best push of each two genes"), row=0, col=1)
+        self._pairs = self.add_plot(row=1, col=1, x="The same genes, from left to right")
         self._pairs.addItem(pg.ImageItem(rgba, levels=(0, 255)))
         self._pairs.setRange(QRectF(0, 0, *shown.shape), padding=0)
         self._pairs.invertY()
         name_ticks(self._pairs, "left", ranking.genes)
         self._pairs.getAxis("bottom").setStyle(showValues=False, tickLength=0)
         unit = "-fold" if ranking.is_reach else " genes"
-        self._legend(
-            1,
-            [
-                (f"{value:.2g}{unit}", VIRIDIS[at].name(), "s")
-                for value, at in ((low, 0.0), (high, 1.0))
-            ],
-        )
+        entries = [
+            (f"{low:.2g}{unit}", VIRIDIS[0.0].name(), "s"),
+            (f"{high:.2g}{unit}", VIRIDIS[1.0].name(), "s"),
+        ]
+        self.ci.addItem(self.legend(entries), row=2, col=1)
 
     def _draw_course(self, course: Course | None) -> None:
-        self.ci.addItem(
-            self.heading(
-                "The selected row, step by step" if course else "Select a row to follow its steps"
-            ),
-            0,
-            2,
-        )
-        plot = self.add_plot(
-            1, 2, "Step", course.title + " (estimated)" * (not course.exact) if course else ""
-        )
+        if course is None:
+            title = "Select a row to follow its steps"
+            score = ""
+        else:
+            title = "The selected row, step by step"
+            score = course.title if course.exact else f"{course.title} (estimated)"
+        self.ci.addItem(self.heading(title), row=0, col=2)
+        plot = self.add_plot(row=1, col=2, x="Step", y=score)
         plot.getAxis("left").setWidth(64)
-        if course:
-            steps = np.arange(1, course.scores.shape[1] + 1)
-            looks = [("pushed", self.theme.accent, "o"), ("no intervention", self.theme.muted, "s")]
-            for scores, (_, ink, symbol) in zip(course.scores, looks, strict=True):
-                plot.addItem(
-                    pg.PlotCurveItem(steps, scores, pen=self.theme.pen(ink, 2), connect="finite")
-                )
-                plot.addItem(
-                    Dots(steps, np.nan_to_num(scores), symbol=symbol, size=7, pen=None, brush=ink)
-                )
-            plot.getAxis("bottom").setTicks([[(k, str(k)) for k in steps.tolist()]])
-            self._legend(2, looks)
+        if course is None:
+            return
+        steps = np.arange(1, course.scores.shape[1] + 1)
+        entries = [("pushed", self.theme.accent, "o"), ("no intervention", self.theme.muted, "s")]
+        for scores, (_, ink, symbol) in zip(course.scores, entries, strict=True):
+            line = pg.PlotCurveItem(steps, scores, pen=self.theme.pen(ink, 2), connect="finite")
+            dots = Dots(steps, np.nan_to_num(scores), symbol=symbol, size=7, pen=None, brush=ink)
+            plot.addItem(line)
+            plot.addItem(dots)
+        plot.getAxis("bottom").setTicks([[(step, str(step)) for step in steps.tolist()]])
+        self.ci.addItem(self.legend(entries), row=2, col=2)
 
     def describe(self, at: QPointF) -> str:
-        if cell := cell_at(self._pairs, at, self._best.shape):
-            return f"{' with '.join(dict.fromkeys(self._genes[i] for i in cell))}: {self._best[cell]:.3g}"
-        return ""
+        cell = cell_at(self._pairs, at, self._best.shape)
+        if cell is None:
+            return ""
+        first, second = (self._genes[i] for i in cell)
+        genes = first if first == second else f"{first} with {second}"
+        return f"{genes}: {self._best[cell]:.3g}"

@@ -1,5 +1,6 @@
 """pyqtgraph's items, mended for paper."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols as SYMBOLS
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QTransform
+
+Tick = tuple[float, str]
 
 
 class Dots(pg.ScatterPlotItem):
@@ -20,10 +23,12 @@ class Dots(pg.ScatterPlotItem):
             return
         if more[-1] is not None:  # a widget: the copy is only being laid out
             return
-        to, data = painter.transform(), self.data
-        x, y = data["x"] * to.m11() + to.dx(), data["y"] * to.m22() + to.dy()
-        styles = self._style(["symbol", "size", "pen", "brush"], idx=np.isfinite(x + y))
-        points = np.column_stack([x, y])[np.isfinite(x + y)].tolist()
+        to_device = painter.transform()
+        x = self.data["x"] * to_device.m11() + to_device.dx()
+        y = self.data["y"] * to_device.m22() + to_device.dy()
+        finite = np.isfinite(x + y)
+        styles = self._style(["symbol", "size", "pen", "brush"], idx=finite)
+        points = np.column_stack([x, y])[finite].tolist()
         painter.resetTransform()
         for at, symbol, size, pen, brush in zip(points, *styles, strict=True):
             painter.setPen(pen)
@@ -43,9 +48,20 @@ class PaperAxis(pg.AxisItem):
             self.drawPicture(painter, *specs)
 
 
+def bars(brush: object, **geometry: object) -> pg.BarGraphItem:
+    """Bars without an outline."""
+    return pg.BarGraphItem(pen=pg.mkPen(None), brush=brush, **geometry)
+
+
+def thinned(ticks: list[Tick], most: int) -> list[Tick]:
+    """Every few of the ticks, so that no more than `most` are left."""
+    return ticks[:: math.ceil(len(ticks) / most)]
+
+
 def sharpen(item: pg.ImageItem) -> None:
     """Give each cell of a heat map many pixels, since viewers blur a small image."""
-    box, cells = item.mapRectToParent(item.boundingRect()), item.image
+    box = item.mapRectToParent(item.boundingRect())
+    cells = item.image
     for axis in (0, 1):
         cells = cells.repeat(max(1, 600 // cells.shape[axis]), axis)
     item.setImage(cells, levels=item.getLevels(), rect=box)

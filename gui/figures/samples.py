@@ -1,19 +1,22 @@
 """The samples side by side: their principal components and the spread of their values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Signal
 
-from gui.figures.base import VIRIDIS, Drag, Figure, Strip, paint_legend
-from gui.figures.plot_items import Dots
+from gui.figures.base import VIRIDIS, Drag, Figure
+from gui.figures.plot_items import Dots, bars
 from gui.theme import colour
 from models.project import Project
 from models.results.overview import Overview
 
 SHAPES = ("o", "t1", "s", "d", "t", "p", "star")
 MOST_KINDS = 14
+BOX_WIDTH = 0.72
+
+Look = tuple[str, str]  # colour and symbol
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,13 @@ class SamplesView:
         """Coloured by a column of the sheet, or else by the groups."""
         grouping = project.grouping.column if project.grouping else ""
         name = column or grouping
-        values = tuple(project.sheet.columns.get(name, {}).get(s, "") for s in overview.samples)
-        kinds = project.group_names() if name == grouping else sorted(set(values) - {""})
-        return SamplesView(overview, values, tuple(kinds), name == grouping, picked)
+        cells = project.sheet.columns.get(name, {})
+        values = tuple(cells.get(sample, "") for sample in overview.samples)
+        grouped = name == grouping
+        kinds = project.group_names() if grouped else sorted(set(values) - {""})
+        return SamplesView(
+            overview, values=values, kinds=tuple(kinds), grouped=grouped, picked=picked
+        )
 
 
 def _numbers(kinds: tuple[str, ...]) -> list[float]:
@@ -48,117 +55,103 @@ def _numbers(kinds: tuple[str, ...]) -> list[float]:
 class SamplesFigure(Figure[SamplesView]):
     picked = Signal(str)
 
-    def _looks(self, view: SamplesView) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    def _looks(self, view: SamplesView) -> tuple[dict[str, Look], list[str]]:
         """Each kind's colour and symbol, and the kinds that the legend names."""
         if numbers := _numbers(view.kinds):
             shares = (np.array(numbers) - min(numbers)) / np.ptp(numbers)
             looks = {
-                k: (VIRIDIS[0.9 * s].name(), "o") for k, s in zip(view.kinds, shares, strict=True)
+                kind: (VIRIDIS[0.9 * share].name(), "o")
+                for kind, share in zip(view.kinds, shares, strict=True)
             }
             ordered = [view.kinds[i] for i in np.argsort(numbers)]
             return looks, [ordered[round(i * (len(ordered) - 1) / 4)] for i in range(5)]
         # The first two colours belong to the two groups alone.
         inks = self.theme.groups if view.grouped else self.theme.groups[2:]
         kinds = view.kinds[:MOST_KINDS]
+        # The second round of shapes starts one further on, so that no look comes twice.
         looks = {
-            k: (inks[i % len(inks)], SHAPES[(i + i // 7) % len(SHAPES)])
-            for i, k in enumerate(kinds)
+            kind: (inks[i % len(inks)], SHAPES[(i + i // len(SHAPES)) % len(SHAPES)])
+            for i, kind in enumerate(kinds)
         }
         return looks, list(kinds)
 
-    def draw(self, result: SamplesView) -> None:
-        overview, theme = result.overview, self.theme
-        self._view = result
-        looks, listed = self._looks(result)
-        plain = (theme.muted, "o")
+    def _add_plots(self, overview: Overview) -> None:
         titles = (
             f"Principal components of the {overview.genes:,} most variable genes",
             "Each sample's values",
         )
-        for i, title in enumerate(titles):
-            self.ci.addItem(self.heading(title), 0, i)
-            self.ci.layout.setColumnPreferredWidth(i, 1)
-        axes = (
+        for column, title in enumerate(titles):
+            self.ci.addItem(self.heading(title), row=0, col=column)
+            self.ci.layout.setColumnPreferredWidth(column, 1)
+        pc1, pc2 = (
             f"PC{i + 1} ({share:.0%} of the variance)" for i, share in enumerate(overview.shares)
         )
-        self.pca = self.add_plot(1, 0, *axes)
+        self.pca = self.add_plot(row=1, col=0, x=pc1, y=pc2)
         unit = "Expression" if overview.linear else "log2 expression"
-        self.boxes = self.add_plot(1, 1, "Samples (whiskers: 5th to 95th percentile)", unit)
-        self.boxes.getAxis("bottom").setTicks([[]])
-        rank = {kind: i for i, kind in enumerate(result.kinds)}
-        self._order = np.argsort([rank.get(v, len(rank)) for v in result.values], kind="stable")
-        self._place = np.argsort(self._order).astype(float)
-        styles = [looks.get(value, plain) for value in result.values]
-        for ink, symbol in dict.fromkeys(styles):
-            own = np.flatnonzero([style == (ink, symbol) for style in styles])
-            size = 9 if len(styles) < 300 else 5
-            self.pca.addItem(
-                Dots(
-                    *overview.scores[own].T,
-                    symbol=symbol,
-                    size=size,
-                    pen=None,
-                    brush=colour(ink, 0.75),
-                )
-            )
-            x, box = self._place[own], np.nan_to_num(overview.boxes[own])
-            self.boxes.addItem(
-                pg.PlotCurveItem(
-                    x.repeat(2),
-                    box[:, [0, 4]].ravel(),
-                    connect="pairs",
-                    pen=theme.pen(ink, opacity=0.6),
-                )
-            )
-            self.boxes.addItem(
-                pg.BarGraphItem(
-                    x=x,
-                    y0=box[:, 1],
-                    y1=box[:, 3],
-                    width=0.72,
-                    pen=pg.mkPen(None),
-                    brush=colour(ink, 0.8),
-                )
-            )
-        ends = (self._place[:, None] + [-0.36, 0.36]).ravel()
-        self.boxes.addItem(
-            pg.PlotCurveItem(
-                ends,
-                overview.boxes[:, 2].repeat(2),
-                connect="pairs",
-                pen=theme.pen(theme.text, 1.4),
-            )
+        self.boxes = self.add_plot(
+            row=1, col=1, x="Samples (whiskers: 5th to 95th percentile)", y=unit
         )
-        self._rings = [Dots(size=18, pen=theme.pen(theme.text, 1.8), brush=None) for _ in "12"]
-        for plot, rings in zip((self.pca, self.boxes), self._rings, strict=True):
+        self.boxes.getAxis("bottom").setTicks([[]])
+
+    def _draw_samples(self, overview: Overview, sample_looks: list[Look]) -> None:
+        size = 9 if len(sample_looks) < 300 else 5
+        for ink, symbol in dict.fromkeys(sample_looks):
+            alike = np.flatnonzero([look == (ink, symbol) for look in sample_looks])
+            pc1, pc2 = overview.scores[alike].T
+            self.pca.addItem(
+                Dots(pc1, pc2, symbol=symbol, size=size, pen=None, brush=colour(ink, 0.75))
+            )
+            x = self._place[alike]
+            quantiles = np.nan_to_num(overview.boxes[alike])
+            whiskers = quantiles[:, [0, 4]].ravel()
+            faint = self.theme.pen(ink, opacity=0.6)
+            self.boxes.addItem(pg.PlotCurveItem(x.repeat(2), whiskers, connect="pairs", pen=faint))
+            self.boxes.addItem(
+                bars(colour(ink, 0.8), x=x, y0=quantiles[:, 1], y1=quantiles[:, 3], width=BOX_WIDTH)
+            )
+        sides = (self._place[:, None] + [-BOX_WIDTH / 2, BOX_WIDTH / 2]).ravel()
+        medians = overview.boxes[:, 2].repeat(2)
+        strong = self.theme.pen(self.theme.text, 1.4)
+        self.boxes.addItem(pg.PlotCurveItem(sides, medians, connect="pairs", pen=strong))
+
+    def draw(self, result: SamplesView) -> None:
+        overview = result.overview
+        theme = self.theme
+        self._view = result
+        self._add_plots(overview)
+        rank = {kind: i for i, kind in enumerate(result.kinds)}
+        ranks = [rank.get(value, len(rank)) for value in result.values]
+        self._order = np.argsort(ranks, kind="stable")
+        self._place = np.argsort(self._order).astype(float)
+        looks, listed = self._looks(result)
+        plain = (theme.muted, "o")
+        sample_looks = [looks.get(value, plain) for value in result.values]
+        self._draw_samples(overview, sample_looks)
+        self._rings = []
+        for plot in (self.pca, self.boxes):
+            rings = Dots(size=18, pen=theme.pen(theme.text, 1.8), brush=None)
             plot.addItem(rings, ignoreBounds=True)
             plot.getAxis("left").setWidth(48)
+            self._rings.append(rings)
         self.pca.autoRange(padding=0.05)
         # By the values alone: a thick pen, as on paper, would widen the range.
         low, high = np.fmin.reduce(overview.boxes, None), np.fmax.reduce(overview.boxes, None)
-        self.boxes.setRange(xRange=(-0.5, len(styles) - 0.5), yRange=(low, high), padding=0.04)
+        self.boxes.setRange(xRange=(-0.5, len(ranks) - 0.5), yRange=(low, high), padding=0.04)
         entries = [(kind, *looks[kind]) for kind in listed]
-        if listed and plain in styles:
+        if listed and plain in sample_looks:
             entries.append(("other or not given", *plain))
-        legend = Strip(
-            20, lambda p, box: paint_legend(p, box.adjusted(48, 0, 0, 0), entries, theme.text)
-        )
-        self.ci.addItem(legend, 2, 0, colspan=2)
+        self.ci.addItem(self.legend(entries, height=20), row=2, col=0, colspan=2)
         self.adjust(result, result)
 
     def adjust(self, old: SamplesView, new: SamplesView) -> bool:
-        if same := (old.overview, old.values, old.kinds, old.grouped) == (
-            new.overview,
-            new.values,
-            new.kinds,
-            new.grouped,
-        ):
-            own = np.flatnonzero(
-                [name in new.picked and not self.on_paper for name in new.overview.samples]
-            )
-            self._rings[0].setData(*new.overview.scores[own].T)
-            self._rings[1].setData(self._place[own], new.overview.boxes[own, 2])
-        return same
+        if replace(old, picked=new.picked) != new:
+            return False
+        picked = frozenset() if self.on_paper else new.picked
+        ringed = np.flatnonzero([name in picked for name in new.overview.samples])
+        in_pca, in_boxes = self._rings
+        in_pca.setData(*new.overview.scores[ringed].T)
+        in_boxes.setData(self._place[ringed], new.overview.boxes[ringed, 2])
+        return True
 
     def _sample(self, at: QPointF) -> int | None:
         if self.result is None:
@@ -170,11 +163,13 @@ class SamplesFigure(Figure[SamplesView]):
         return self.nearest(self.pca, scores[:, 0], scores[:, 1], at)
 
     def describe(self, at: QPointF) -> str:
-        i = self._sample(at)
-        return (
-            "" if i is None else f"{self._view.overview.samples[i]}\n{self._view.values[i]}".strip()
-        )
+        sample = self._sample(at)
+        if sample is None:
+            return ""
+        return f"{self._view.overview.samples[sample]}\n{self._view.values[sample]}".strip()
 
     def grip(self, at: QPointF) -> Drag | None:
-        i = self._sample(at)
-        return None if i is None else lambda _: self.picked.emit(self._view.overview.samples[i])
+        sample = self._sample(at)
+        if sample is None:
+            return None
+        return lambda _: self.picked.emit(self._view.overview.samples[sample])

@@ -4,6 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from gui.figures.base import Figure
+from gui.figures.plot_items import bars
 from gui.theme import colour
 from models.results.pair import GroupTest
 
@@ -12,38 +13,30 @@ ShufflesView = tuple[tuple[GroupTest, ...], int]  # the tests, and the first one
 
 class ShufflesFigure(Figure[ShufflesView]):
     def draw(self, result: ShufflesView) -> None:
-        tests, first = result
-        shown = [(i, test) for i, test in enumerate(tests) if len(test.shuffled)]
-        low = min(
-            (min(float(np.quantile(t.shuffled, 0.01)), t.observed) for _, t in shown), default=0
-        )
-        edges = np.linspace(min(low, 0) - 0.02, 1.02, 46)
-        for line, (i, test) in enumerate(shown):
-            ink, last = self.theme.group(first + i), line == len(shown) - 1
-            title = (
-                f"{test.group}: " * self.on_paper + f"P {test.test.text} ({test.test.precision})"
-            )
-            self.ci.addItem(self.heading(title, ink, 6), 2 * line, 0)
-            plot = self.add_plot(2 * line + 1, 0, "CoD of shuffles, and the real one" * last)
+        tests, first_colour = result
+        shown = [(group, test) for group, test in enumerate(tests) if len(test.shuffled)]
+        lows = [min(float(np.quantile(test.shuffled, 0.01)), test.observed) for _, test in shown]
+        bins = np.linspace(min([*lows, 0]) - 0.02, 1.02, 46)
+        for line, (group, test) in enumerate(shown):
+            ink = self.theme.group(first_colour + group)
+            is_last = line == len(shown) - 1
+            title = f"P {test.test.text} ({test.test.precision})"
+            if self.on_paper:
+                title = f"{test.group}: {title}"
+            self.ci.addItem(self.heading(title, ink, indent=6), row=2 * line, col=0)
+            axis_title = "CoD of shuffles, and the real one" if is_last else ""
+            plot = self.add_plot(row=2 * line + 1, col=0, x=axis_title)
             plot.hideAxis("left")
-            plot.showAxis("bottom", last)
-            plot.getAxis("bottom").setHeight(38 if last else None)
+            plot.showAxis("bottom", is_last)
+            plot.getAxis("bottom").setHeight(38 if is_last else None)
             plot.vb.setFixedHeight(30)
-            heights = np.histogram(test.shuffled, edges)[0]
+            counts, _ = np.histogram(test.shuffled, bins)
             grey = colour(self.theme.muted, 0.55)
-            plot.addItem(
-                pg.BarGraphItem(
-                    x0=edges[:-1],
-                    x1=edges[1:],
-                    height=heights / heights.max(),
-                    pen=pg.mkPen(None),
-                    brush=grey,
-                )
-            )
+            plot.addItem(bars(grey, x0=bins[:-1], x1=bins[1:], height=counts / counts.max()))
             plot.addItem(
                 pg.PlotCurveItem([test.observed] * 2, [0, 1], pen=self.theme.pen(ink, 2.5))
             )
-            plot.setRange(xRange=edges[[0, -1]], yRange=(0, 1), padding=0)
+            plot.setRange(xRange=bins[[0, -1]], yRange=(0, 1), padding=0)
         self.ci.layout.setVerticalSpacing(2)
         if not self.on_paper:
             self.setFixedHeight(54 * len(shown) + 50)

@@ -51,7 +51,8 @@ def portable(svg: bytes, width: float, height: float) -> bytes:
     root = ElementTree.fromstring(NOT_XML.sub(b"", svg))
     # Qt leaves an item's clip on the items after it. Only a plot's lines can leave their box.
     for outer in list(root.iter(f"{SVG}g")):
-        if not sum(_fix_lines(group) for group in outer.findall(f"{SVG}g")):
+        had_lines = [_fix_lines(group) for group in outer.findall(f"{SVG}g")]
+        if not any(had_lines):
             outer.attrib.pop("clip-path", None)
     for element in reversed(list(root.iter())):  # Qt opens a group at every change of pen
         element.attrib.pop("vector-effect", None)

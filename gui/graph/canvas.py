@@ -40,16 +40,15 @@ class Canvas(ZoomView):
         return self.graph.drawing.pathway
 
     def show_drawing(self, drawing: Drawing, theme: Theme) -> None:
-        old = self.pathway
+        shown = self.graph.drawing
+        old = shown.pathway
         if drawing.pathway != old:
             self._abandon()
-        if (drawing, theme) != (self.graph.drawing, self.graph.theme):
-            relabel = (drawing.groups, drawing.scale) != (
-                self.graph.drawing.groups,
-                self.graph.drawing.scale,
-            )
+        if drawing != shown or theme != self.graph.theme:
+            legend_changes = drawing.groups != shown.groups or drawing.scale != shown.scale
+            hint_changes = bool(old.nodes) != bool(drawing.pathway.nodes)
             self.graph.show(drawing, theme)
-            if relabel or bool(old.nodes) != bool(drawing.pathway.nodes):
+            if legend_changes or hint_changes:
                 self.viewport().update()
         if old.name != drawing.pathway.name:
             self.fit()
@@ -93,14 +92,8 @@ class Canvas(ZoomView):
         self.graph.paint_legend(painter, QPointF(14, 12))
         if not self.graph.nodes:
             hint = "Double-click to add a gene, paste a list of genes or edges, or drop a pathway file here."
-            write(
-                painter,
-                QRectF(self.viewport().rect()),
-                hint,
-                self.graph.theme.muted,
-                13,
-                align=CENTRE,
-            )
+            box = QRectF(self.viewport().rect())
+            write(painter, box, hint, self.graph.theme.muted, size=13, align=CENTRE)
         painter.restore()
 
     def _abandon(self) -> None:
@@ -120,9 +113,14 @@ class Canvas(ZoomView):
                 item.update()
             self._hovered = node
         if not self._gesture:
-            shapes = Qt.CursorShape
-            shape = shapes.CrossCursor if node and self._on_rim(node, at) else shapes.OpenHandCursor
-            self.viewport().setCursor(shape if node else shapes.ArrowCursor)
+            self.viewport().setCursor(self._cursor_over(node, at))
+
+    def _cursor_over(self, node: NodeItem | None, at: QPoint) -> Qt.CursorShape:
+        if node is None:
+            return Qt.CursorShape.ArrowCursor
+        if self._on_rim(node, at):
+            return Qt.CursorShape.CrossCursor
+        return Qt.CursorShape.OpenHandCursor
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
@@ -159,7 +157,8 @@ class Canvas(ZoomView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton:
             return
-        gesture, pressed = self._gesture, self._pressed
+        gesture = self._gesture
+        pressed = self._pressed
         self._gesture = self._pressed = None
         if gesture:
             if edit := gesture.finish():

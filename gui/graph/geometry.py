@@ -11,6 +11,7 @@ from models.arrays import Floats
 HEAD = 10.0
 APART = 22.0  # the bend that parts two opposite edges
 GAP = 3.0
+CROWD = 25  # with more genes near an edge, no bend is clear
 
 
 def _unit(vector: QPointF) -> QPointF:
@@ -59,10 +60,9 @@ def edge_shape(
     if sign is None:  # no direction, so no head
         path.cubicTo(controls[0], controls[1], tip)
         return path, QPolygonF()
-    path.cubicTo(
-        controls[0], controls[1], tip - _unit(tip - controls[1]) * (2 if sign < 0 else HEAD - 1)
-    )
-    return path, head(tip, controls[1], sign)
+    under_head = 2 if sign < 0 else HEAD - 1
+    path.cubicTo(controls[0], controls[1], tip - _unit(tip - controls[1]) * under_head)
+    return path, head(tip, behind=controls[1], sign=sign)
 
 
 def clear_bend(boxes: Floats, source: int, target: int, opposed: bool) -> float:
@@ -71,17 +71,14 @@ def clear_bend(boxes: Floats, source: int, target: int, opposed: bool) -> float:
     start, end = boxes[source, :2], boxes[target, :2]
     way = end - start
     normal = np.array([-way[1], way[0]]) / max(float(np.hypot(*way)), 1e-9)
-    near = (np.abs(boxes[:, :2] - (start + end) / 2) < np.abs(way) / 2 + boxes[:, 2:] + 60).all(
-        axis=1
-    )
+    from_middle = np.abs(boxes[:, :2] - (start + end) / 2)
+    near = (from_middle < np.abs(way) / 2 + boxes[:, 2:] + 60).all(axis=1)
     others = boxes[[i for i in np.flatnonzero(near).tolist() if i not in (source, target)]]
-    if not len(others) or len(others) > 25:  # in a crowd no bend is clear
+    if not len(others) or len(others) > CROWD:
         return float(bends[0])
     t = np.linspace(0.05, 0.95, 20)[:, None]
     points = start + t * way + 2 * t * (1 - t) * bends[:, None, None] * normal
-    blocked = (
-        (np.abs(points[:, :, None] - others[:, :2]) < others[:, 2:] + 4)
-        .all(axis=3)
-        .any(axis=(1, 2))
-    )
+    # bends x points x other genes
+    inside = (np.abs(points[:, :, None] - others[:, :2]) < others[:, 2:] + 4).all(axis=3)
+    blocked = inside.any(axis=(1, 2))
     return float(bends[np.argmin(blocked)])

@@ -15,32 +15,35 @@ class Connect:
     """Draws an edge from a gene to the pointer. Out and back to the same gene makes a loop."""
 
     def __init__(self, scene: PathwayScene, source: NodeItem) -> None:
-        self.scene, self.source = scene, source
+        self.scene = scene
+        self.source = source
         self.target: NodeItem | None = None
-        self._left = False
+        self._has_left = False
         self._preview = EdgeItem(scene.theme)
         scene.addItem(self._preview)
         self._preview.setSelected(True)
 
     def move(self, at: QPointF) -> None:
         target = self.scene.node_at(at)
-        self._left = self._left or target is not self.source
-        self.target = target if self._left else None
+        if target is not self.source:
+            self._has_left = True
+        self.target = target if self._has_left else None
         opposed = target and (target.gene, self.source.gene) in self.scene.edges
         self._preview.bend = APART if opposed else 0
         end = self.target.scene_box if self.target else QRectF(at, at)
         self._preview.join(self.source.scene_box, end)
-        self._preview.setVisible(self._left)
+        self._preview.setVisible(self._has_left)
 
     def finish(self) -> Edit | None:
         self.abandon()
-        known = self.target and self.scene.edges.get((self.source.gene, self.target.gene))
-        if self.target is None or (known and known.directed):
+        if self.target is None:
             return None
         edge = Edge(self.source.gene, self.target.gene)
-        return f"Connect {edge.source} to {edge.target}", self.scene.drawing.pathway.with_edges(
-            [edge]
-        )
+        known = self.scene.edges.get(edge.ends)
+        if known and known.directed:
+            return None
+        connected = self.scene.drawing.pathway.with_edges([edge])
+        return f"Connect {edge.source} to {edge.target}", connected
 
     def abandon(self) -> None:
         self.scene.removeItem(self._preview)
@@ -50,12 +53,15 @@ class Move:
     """Moves the selected genes. A single gene that is dropped on another is connected to it."""
 
     def __init__(self, scene: PathwayScene, grabbed: NodeItem, at: QPointF) -> None:
-        self.scene, self._grabbed, self._origin = scene, grabbed, at
-        self._homes = {gene: scene.nodes[gene].pos() for gene in scene.selection[0]}
+        self.scene = scene
+        self._grabbed = grabbed
+        self._origin = at
+        genes, _ = scene.selection
+        self._homes = {gene: scene.nodes[gene].pos() for gene in genes}
         self._connect: Connect | None = None
         # An edge between two moving genes keeps its shape, so it is carried along as a picture.
         self._carried = {
-            ends: e for ends, e in scene.edges.items() if self._homes.keys() >= set(ends)
+            ends: edge for ends, edge in scene.edges.items() if self._homes.keys() >= set(ends)
         }
         for edge in self._carried.values():
             edge.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -90,7 +96,8 @@ class Move:
         if self._connect:
             return self._connect.finish()
         nodes = [self.scene.nodes[gene] for gene in self._homes]
-        return "Move", self.scene.drawing.pathway.moved({n.gene: (n.x(), n.y()) for n in nodes})
+        places = {node.gene: (node.x(), node.y()) for node in nodes}
+        return "Move", self.scene.drawing.pathway.moved(places)
 
     def abandon(self) -> None:
         if self._connect:

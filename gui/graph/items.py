@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from gui.figures.base import CENTRE, write
 from gui.graph.geometry import edge_shape
-from gui.theme import Theme, colour, font, pen
+from gui.theme import LIGHT, Theme, colour, font, pen
 from models.pathway import BOX
 
 HEIGHT = BOX[1]
@@ -77,18 +77,17 @@ class Bounded(QGraphicsRectItem):
 class NodeItem(Bounded):
     def __init__(self, gene: str, theme: Theme, cached: bool) -> None:
         super().__init__()
-        self.gene, self.theme, self.look = gene, theme, NodeLook()
+        self.gene = gene
+        self.theme = theme
+        self.look = NodeLook()
         self.hovered = False
-        self._text_width = QFontMetrics(font(13, True)).horizontalAdvance(gene)
+        self._text_width = QFontMetrics(font(13, bold=True)).horizontalAdvance(gene)
         width = min(max(self._text_width + 14, BOX[0]), 140)
         self.box = QRectF(-width / 2, -HEIGHT / 2, width, HEIGHT)
         self.setRect(self.box.adjusted(-18, -20, 18, RIM + 1))
         self.setZValue(1)
-        self.setCacheMode(
-            QGraphicsItem.CacheMode.DeviceCoordinateCache
-            if cached
-            else QGraphicsItem.CacheMode.NoCache
-        )
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     @property
     def scene_box(self) -> QRectF:
@@ -104,16 +103,41 @@ class NodeItem(Bounded):
         return path
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        theme, look, box = self.theme, self.look, self.box
+        theme = self.theme
+        look = self.look
+        box = self.box
+        self._paint_box(painter)
+        ink = theme.muted if look.missing else theme.text
+        on_screen = self.cacheMode() != QGraphicsItem.CacheMode.NoCache
+        if on_screen and painter.worldTransform().m11() < DISTANT:
+            fitting = int(13 * (box.width() - 6) / max(self._text_width, 1))
+            size = min(max(fitting, 13), 26)
+            wider = box.adjusted(-8, 0, 8, 0)
+            write(painter, wider, self.gene, ink, size=size, bold=True, align=CENTRE)
+            return
+        name_box = box.adjusted(2, 1, -2, -18) if look.levels or look.missing else box
+        write(painter, name_box, self.gene, ink, size=13, bold=True, align=CENTRE)
+        if look.missing:
+            below = box.adjusted(0, 20, 0, -3)
+            write(painter, below, "not in data", theme.muted, size=10, align=CENTRE)
+        self._paint_levels(painter)
+        if look.flag:
+            self._paint_flag(painter)
+        if self.hovered:
+            self._paint_handles(painter)
+
+    def _paint_box(self, painter: QPainter) -> None:
+        theme = self.theme
+        look = self.look
+        box = self.box
         if look.pushed is not None:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(theme.highlight))
             painter.drawRoundedRect(box.adjusted(-5, -5, 5, 5), 13, 13)
-        active = self.isSelected() or self.hovered
-        outline = pen(
-            theme.accent if active else theme.muted,
-            2.2 if self.isSelected() else 1.1,
-        )
+        if self.isSelected():
+            outline = pen(theme.accent, width=2.2)
+        else:
+            outline = pen(theme.accent if self.hovered else theme.muted, width=1.1)
         if look.missing:
             outline.setStyle(Qt.PenStyle.DashLine)
         painter.setPen(outline)
@@ -124,73 +148,52 @@ class NodeItem(Bounded):
         if look.shade:
             painter.setBrush(shaded(look.shade))
             painter.drawRoundedRect(box, 8, 8)
-        on_screen = self.cacheMode() != QGraphicsItem.CacheMode.NoCache
-        if on_screen and painter.worldTransform().m11() < DISTANT:
-            size = min(26, int(13 * (box.width() - 6) / max(self._text_width, 1)))
-            write(
-                painter,
-                box.adjusted(-8, 0, 8, 0),
-                self.gene,
-                theme.muted if look.missing else theme.text,
-                max(size, 13),
-                True,
-                CENTRE,
-            )
-            return
-        name = box.adjusted(2, 1, -2, -18) if look.levels or look.missing else box
-        write(
-            painter, name, self.gene, theme.muted if look.missing else theme.text, 13, True, CENTRE
-        )
-        if look.missing:
-            write(painter, box.adjusted(0, 20, 0, -3), "not in data", theme.muted, 10, align=CENTRE)
-        for group, level in enumerate(look.levels):
-            paint_level(painter, self.chip(group), level, theme.group(group), theme.paper)
-            if look.edited[group]:
+
+    def _paint_levels(self, painter: QPainter) -> None:
+        theme = self.theme
+        for group, level in enumerate(self.look.levels):
+            chip = self.chip(group)
+            paint_level(painter, chip, level, ink=theme.group(group), paper=theme.paper)
+            if self.look.edited[group]:
                 painter.setPen(pen(theme.text, 1.3))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(self.chip(group), 4, 4)
-        if look.flag:
-            self._paint_flag(painter)
-        if self.hovered:
-            painter.setPen(pen(theme.paper, 1.5))
-            painter.setBrush(colour(theme.accent))
-            for x, y in ((0, box.top()), (0, box.bottom()), (box.left(), 0), (box.right(), 0)):
-                painter.drawEllipse(QPointF(x, y), 4.5, 4.5)
+                painter.drawRoundedRect(chip, 4, 4)
+
+    def _paint_handles(self, painter: QPainter) -> None:
+        box = self.box
+        painter.setPen(pen(self.theme.paper, 1.5))
+        painter.setBrush(colour(self.theme.accent))
+        for x, y in ((0, box.top()), (0, box.bottom()), (box.left(), 0), (box.right(), 0)):
+            painter.drawEllipse(QPointF(x, y), 4.5, 4.5)
 
     def _paint_flag(self, painter: QPainter) -> None:
         pushed = self.look.pushed is not None
-        width = min(
-            QFontMetrics(font(10, pushed)).horizontalAdvance(self.look.flag) + 12,
-            self.box.width() + 20,
-        )
+        text_width = QFontMetrics(font(10, bold=pushed)).horizontalAdvance(self.look.flag)
+        width = min(text_width + 12, self.box.width() + 20)
         flag = QRectF(self.box.left() - 5, self.box.top() - 13, width, 15)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour(self.theme.highlight if pushed else self.theme.warning))
         painter.drawRoundedRect(flag, 7, 7)
-        write(
-            painter,
-            flag,
-            self.look.flag,
-            "#1b2230" if pushed else self.theme.text,
-            10,
-            pushed,
-            CENTRE,
-        )
+        ink = LIGHT.text if pushed else self.theme.text  # the highlight is bright in both themes
+        write(painter, flag, self.look.flag, ink, size=10, bold=pushed, align=CENTRE)
 
 
 class EdgeItem(Bounded):
     def __init__(self, theme: Theme, sign: int = 1) -> None:
         super().__init__()
-        self.theme, self.sign, self.bend = theme, sign, 0.0
-        self.directed, self.look = True, EdgeLook()
+        self.theme = theme
+        self.sign = sign
+        self.bend = 0.0
+        self.directed = True
+        self.look = EdgeLook()
+        self.path = QPainterPath()
+        self._head = QPolygonF()
         self._outline: QPainterPath | None = None
-        self.path, self._head = QPainterPath(), QPolygonF()
 
     def join(self, source: QRectF, target: QRectF) -> None:
         self.update()
-        self.path, self._head = edge_shape(
-            source, target, self.bend, self.sign if self.directed else None
-        )
+        sign = self.sign if self.directed else None
+        self.path, self._head = edge_shape(source, target, self.bend, sign)
         self._outline = None
         self.setRect(self.path.boundingRect().adjusted(-14, -14, 14, 14))
 
@@ -202,7 +205,9 @@ class EdgeItem(Bounded):
         return self._outline
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        ink, line = edge_pen(self.theme, self.look, self.directed, self.isSelected())
+        ink, line = edge_pen(
+            self.theme, self.look, directed=self.directed, selected=self.isSelected()
+        )
         line.setWidthF(max(line.widthF(), 0.9 / painter.worldTransform().m11()))
         painter.strokePath(self.path, line)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -214,14 +219,19 @@ def edge_pen(
     theme: Theme, look: EdgeLook, directed: bool = True, selected: bool = False
 ) -> tuple[str, QPen]:
     """Width grows with the data's support; a contradicted edge is dashed as well as coloured."""
-    ink = theme.accent if selected else {1: theme.text, -1: WARM}.get(look.judged or 0, theme.muted)
-    line = pen(
-        ink,
-        1.1 + 3 * look.strength * bool(look.judged) + selected,
-        0.6 if look.judged == 0 else 0.9,
-    )
-    if not directed or look.judged == -1:
-        line.setStyle(Qt.PenStyle.DashLine if directed else Qt.PenStyle.DotLine)
+    ink = theme.muted
+    width = 1.1
+    if look.judged:
+        ink = theme.text if look.judged == 1 else WARM
+        width += 3 * look.strength
+    if selected:
+        ink = theme.accent
+        width += 1
+    line = pen(ink, width, opacity=0.6 if look.judged == 0 else 0.9)
     if look.suggested:
         line.setStyle(Qt.PenStyle.DashDotLine)
+    elif not directed:
+        line.setStyle(Qt.PenStyle.DotLine)
+    elif look.judged == -1:
+        line.setStyle(Qt.PenStyle.DashLine)
     return ink, line

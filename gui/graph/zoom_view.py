@@ -4,7 +4,8 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
-ZOOM = (0.03, 6.0)
+LEAST_ZOOM, MOST_ZOOM = 0.03, 6.0
+MOST_FITTED_ZOOM = 1.25
 
 
 class ZoomView(QGraphicsView):
@@ -28,9 +29,10 @@ class ZoomView(QGraphicsView):
         return 0
 
     def fit(self) -> None:
-        box, room = self.content().adjusted(-6, -6, 6, 6), self.viewport().size()
-        zoom = min((room.width() - self.margin()) / box.width(), room.height() / box.height(), 1.25)
-        zoom = max(zoom, ZOOM[0])
+        box = self.content().adjusted(-6, -6, 6, 6)
+        room = self.viewport().size()
+        zoom = min((room.width() - self.margin()) / box.width(), room.height() / box.height())
+        zoom = min(max(zoom, LEAST_ZOOM), MOST_FITTED_ZOOM)
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.centerOn(box.center().x() - self.margin() / zoom / 2, box.center().y())
         self.fitted = True
@@ -42,7 +44,7 @@ class ZoomView(QGraphicsView):
 
     def zoom(self, factor: float, around: QPoint) -> None:
         anchor = self.mapToScene(around)
-        zoom = min(max(self.transform().m11() * factor, ZOOM[0]), ZOOM[1])
+        zoom = min(max(self.transform().m11() * factor, LEAST_ZOOM), MOST_ZOOM)
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.pan(around - self.mapFromScene(anchor))
 
