@@ -6,6 +6,8 @@ from pathlib import Path
 
 
 def main() -> int:
+    # Our packages have everyday names, so they must come before any `models.py` of the user's.
+    sys.path.insert(0, str(Path(__file__).parent))
     arguments = sys.argv[1:]
     from cli import COMMANDS
 

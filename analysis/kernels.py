@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core.caching import InTreeCacheLocator
+from numba.core.caching import FunctionCache, InTreeCacheLocator
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -40,13 +40,29 @@ class Locator(InTreeCacheLocator):
 numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
 
 
+class Cache(FunctionCache):
+    """A damaged or unwritable cache costs a compilation, and nothing else."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # an empty, cut or garbled file fails in any of pickle's many ways
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: F, **options: Any) -> F:
     """Compile on first use. Sums may be reordered for SIMD, but NaN keeps its meaning."""
     compiled = numba.njit(
         nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}, **options
     )(function)
     with suppress(RuntimeError):  # no folder is writable, so every launch compiles
-        compiled.enable_caching()
+        compiled._cache = Cache(function)
     return cast(F, compiled)
 
 

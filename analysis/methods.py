@@ -13,9 +13,13 @@ from models.results.scan import Scan
 from models.results.screen import Calls
 from models.settings import CurveSettings, Settings
 
-LI, RAZA = "Li et al. 2009", "Raza and Jaiswal 2013"
-BH, SMYTH = "Benjamini and Hochberg 1995", "Smyth 2004"
-TMM, HOU, LOUVAIN = "Robinson and Oshlack 2010", "Hou et al. 2020", "Blondel et al. 2008"
+BH = "Benjamini and Hochberg 1995"
+HOU = "Hou et al. 2020"
+LI = "Li et al. 2009"
+LOUVAIN = "Blondel et al. 2008"
+RAZA = "Raza and Jaiswal 2013"
+SMYTH = "Smyth 2004"
+TMM = "Robinson and Oshlack 2010"
 REFERENCES = {
     BH: "Benjamini Y, Hochberg Y (1995). J R Stat Soc B 57:289–300.",
     LOUVAIN: "Blondel VD, Guillaume J-L, Lambiotte R, Lefebvre E (2008). J Stat Mech P10008.",
@@ -49,14 +53,11 @@ def data(project: Project, prepared: Expression) -> str:
         f"{item.recipe.most_missing}% of the samples were dropped."
         for item, step in zip(project.data.inputs, prepared.steps, strict=True)
     )
-    groups = " against ".join(
-        f"{g.name} (n = {len(g.samples)})" for g in project.study.groups[::-1]
-    )
-    return (
-        f"{text} Of several rows for one gene, that with the highest mean was kept. "
-        + "The data sets were joined on genes and quantile-normalised. " * (len(prepared.steps) > 1)
-        + f"The analysis used {count(len(prepared.genes), 'gene')} and took {groups}."
-    )
+    text += " Of several rows for one gene, that with the highest mean was kept."
+    if len(prepared.steps) > 1:
+        text += " The data sets were joined on genes and quantile-normalised."
+    genes = count(len(prepared.genes), "gene")
+    return f"{text} The analysis used {genes} and took {project.design.comparison}."
 
 
 def curve(settings: CurveSettings) -> str:
@@ -75,18 +76,21 @@ def curve(settings: CurveSettings) -> str:
 
 
 def screen(project: Project, calls: Calls) -> str:
-    settings, published = calls.settings, calls.settings.rule == "published"
+    settings = calls.settings
+    published = settings.rule == "published"
     source = project.pair_list.name if project.pair_list else f"connectomeDB2020 ({HOU})"
     level = f"P ≤ {settings.alpha:g}" if published else f"FDR ≤ {settings.alpha:g} ({BH})"
     text = (
         f"Of {count(len(calls.screen.pairs), 'measured pair')} from {source}, those with CoD ≥ "
         f"{settings.min_cod:g} and {level} were called coexpressed, and linear if R² ≥ {settings.min_r2:g}."
     )
-    test = " and a permutation test of that difference passed the same FDR" * (not published)
-    return text + (
-        f" A pair was differential if it was coexpressed in one group and its CoDs differed by over "
-        f"{settings.min_difference:g}{test}."
-    ) * (len(calls.screen.groups) == 2)
+    if len(calls.screen.groups) == 2:
+        test = "" if published else " and a permutation test of that difference passed the same FDR"
+        text += (
+            " A pair was differential if it was coexpressed in one group and its CoDs differed by "
+            f"over {settings.min_difference:g}{test}."
+        )
+    return text
 
 
 def scan(found: Scan) -> str:
@@ -116,82 +120,79 @@ def _genes(project: Project) -> str:
         if genes.test == "moderated"
         else f"{_chosen(genes, 'test')}-test"
     )
-    most = f", keeping at most the {genes.most:,} largest changes" * bool(genes.most)
-    allowed = genes.test == "moderated" and project.covariate in project.sheet.columns
+    if genes.test == "moderated" and project.covariates:
+        test += f", allowing for {project.covariate}"
     level = f"FDR ≤ {genes.alpha:g} ({BH})" if genes.adjust == "fdr" else f"P ≤ {genes.alpha:g}"
-    return (
-        f"Genes were chosen by {test}{f', allowing for {project.covariate}' * allowed}, at {level} and a "
-        f"{genes.fold:g}-fold change{most}."
-    )
+    most = f", keeping at most the {genes.most:,} largest changes" if genes.most else ""
+    return f"Genes were chosen by {test}, at {level} and a {genes.fold:g}-fold change{most}."
+
+
+def _edge_samples(project: Project) -> str:
+    if project.grouping is None:
+        return "over all samples"
+    return {
+        "within": "with each group's mean removed",
+        "pooled": "over both groups pooled",
+        "reference": f"in {project.grouping.reference}",
+        "case": f"in {project.grouping.case}",
+    }[project.edges.edges_in]
 
 
 def network(project: Project, found: Network, resampled: bool) -> str:
-    score = {
-        "pearson": "the size of Pearson's correlation",
-        "spearman": "the size of Spearman's correlation",
-        "cod-b": f"the greater of their two CoD-Bs ({LI}; k = 4, M = √N)",
-        "fitted": "the greater of their two fitted CoDs",
-        "predictors": "randomised forward selection of several predictors on half-samples"
-        + f", among {count(len(found.scores.sources), 'listed regulator')}"
-        * bool(project.regulators),
-    }[project.edges.method]
-    samples = (
-        {
-            "within": "with each group's mean removed",
-            "pooled": "over both groups pooled",
-            "reference": f"in {project.study.groups[0].name}",
-            "case": f"in {project.study.groups[-1].name}",
-        }[project.edges.edges_in]
-        if project.grouping
-        else "over all samples"
-    )
-    cut, sets = project.cut, project.enrichment
-    rule = " (FDR ≤ 0.05, and at most twice as many edges as genes)" * (not (cut.cutoff or cut.top))
-    source = SET_SOURCES.get(sets.sets, project.gene_sets.name if project.gene_sets else "")
-    stable = (
-        f" Hubs were counted among the {HUBS} best connected genes in {HUB_RESAMPLES} resamples."
-    )
-    return (
+    score = project.edges.scorer.method
+    if project.edges.scorer.directed and project.regulators:
+        score += f", among {count(len(found.scores.sources), 'listed regulator')}"
+    rule = ""
+    if not (project.cut.cutoff or project.cut.top):
+        rule = " (FDR ≤ 0.05, and at most twice as many edges as genes)"
+    text = (
         f"The network was reconstructed after {RAZA}. {_genes(project)} Pairs were scored by {score}, "
-        f"{samples}. The strongest {found.size:,}, down to a score of {found.cutoff:.3g}, became edges"
-        f"{rule}. Modules were found by the Louvain method ({LOUVAIN}).{stable * resampled}"
-    ) + (
-        f" The genes of {f'module {sets.module}' if sets.module else 'the network'} were tested for "
-        f"enrichment in {source} by the hypergeometric test, against all measured genes."
-    ) * bool(source)
+        f"{_edge_samples(project)}. The strongest {found.size:,}, down to a score of "
+        f"{found.cutoff:.3g}, became edges{rule}. Modules were found by the Louvain method ({LOUVAIN})."
+    )
+    if resampled:
+        text += f" Hubs were counted among the {HUBS} best connected genes in {HUB_RESAMPLES} resamples."
+    sets = project.enrichment
+    if source := SET_SOURCES.get(sets.sets, project.gene_sets.name if project.gene_sets else ""):
+        tested = f"module {sets.module}" if sets.module else "the network"
+        text += (
+            f" The genes of {tested} were tested for enrichment in {source} by the hypergeometric "
+            "test, against all measured genes."
+        )
+    return text
 
 
 def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> str:
-    way, levels, settings = project.pathway, project.levels, ranking.settings
-    steps = count(settings.steps, "step")
-    score = (
-        f"the chance of reaching the target within {steps}, with a perturbation probability of "
-        f"{settings.perturbation:g} (Reach)"
-        if ranking.is_reach
-        else f"how many more genes were expected at their target level after being held for {steps} "
-        "(Recovery, an extension of the published method)"
+    way = project.pathway
+    levels = project.levels
+    settings = ranking.settings
+    baseline = "both groups" if levels.baseline == "both" else project.design.groups[0].name
+    smoothing = (
+        f", with {levels.smoothing:g} samples' worth of smoothing" if levels.smoothing else ""
     )
-    baseline = "both groups" if levels.baseline == "both" else project.study.groups[0].name
-    edited = sorted({edit.gene for edit in way.edits if edit.group in ranking.model.groups})
-    suggested = sum(edge.suggested for edge in way.edges)
-    limited = sorted({gene for gene, _ in way.barred})
-    sentences = (
+    text = [
         f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}). Expression "
         f"was cut into three levels at {levels.threshold:g} SD from the mean of {baseline}, and each "
-        "gene's table was counted over both groups"
-        + f", with {levels.smoothing:g} samples' worth of smoothing" * bool(levels.smoothing)
-        + ".",
-        f"{count(suggested, 'edge')} had been inferred from the same data." * bool(suggested),
-        f"The user set the group states of {name_list(edited, 20)}." * bool(edited),
-        f"The target was made up of {name_list(way.markers, 20)}." * bool(way.markers),
-        f"Pushes were limited for {name_list(limited, 20)}." * bool(limited),
-        f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
-        f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}.",
-        f"Stability was judged on {stability.resamples} resamples within the groups."
-        if stability
-        else "",
+        f"gene's table was counted over both groups{smoothing}."
+    ]
+    if suggested := sum(edge.suggested for edge in way.edges):
+        text.append(f"{count(suggested, 'edge')} had been inferred from the same data.")
+    if edited := sorted({edit.gene for edit in way.edits if edit.group in ranking.model.groups}):
+        text.append(f"The user set the group states of {name_list(edited, 20)}.")
+    if way.markers:
+        text.append(f"The target was made up of {name_list(way.markers, 20)}.")
+    if limited := sorted({gene for gene, _ in way.barred}):
+        text.append(f"Pushes were limited for {name_list(limited, 20)}.")
+    score = ranking.score.method.format(
+        steps=count(settings.steps, "step"), perturbation=settings.perturbation
     )
-    return " ".join(filter(None, sentences))
+    text.append(
+        f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
+        f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}."
+    )
+    if stability:
+        text.append(f"Stability was judged on {stability.resamples} resamples within the groups.")
+    return " ".join(text)
 
 
 def software(project: Project) -> str:

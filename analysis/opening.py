@@ -1,17 +1,19 @@
 """What opening a file does to a project. The window and the commands share it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from analysis.pathway.fitting import matched
-from analysis.preparation.genes import row_of
 from analysis.preparation.groups import FILE, groups_in_names, propose_grouping, titles
-from analysis.preparation.recipe import prepared
+from analysis.results import Computation, Results
+from analysis.steps import PREPARE
 from models.errors import InputError, name_list
-from models.expression import Choices, Dataset, Input, Series, Source
+from models.expression import Choices, Dataset, Expression, Input, Series, Source
 from models.formats.cells import find_column, first_rows, head_of, names_in, read_text
 from models.formats.expression import AS_FOUND, read_expression
 from models.formats.expression.annotation import read_annotation
@@ -20,6 +22,7 @@ from models.formats.expression.geo import GEO
 from models.formats.expression.headings import symbol_column
 from models.formats.expression.layout import NoMatrix
 from models.formats.expression.numbers import is_number
+from models.formats.expression.reading import Reading
 from models.formats.failures import file_errors
 from models.formats.files import HEAD
 from models.formats.gene_sets import read_gene_sets
@@ -65,7 +68,11 @@ def _with_series(project: Project, series: Series, sheet: Sheet) -> Project:
 def with_data(
     project: Project, path: Path, monitor: Monitor = SILENT, choices: Choices = AS_FOUND
 ) -> Project:
-    reading = read_expression(path, choices, monitor)
+    """In the place of any data that the project has. Its settings and pathways stay."""
+    return _with_reading(project, read_expression(path, choices, monitor))
+
+
+def _with_reading(project: Project, reading: Reading) -> Project:
     if isinstance(reading.content, Series):
         return _with_series(project, reading.content, reading.sheet)
     fresh = replace(
@@ -93,22 +100,28 @@ def with_input(
     project: Project, path: Path, monitor: Monitor, choices: Choices, index: int
 ) -> Project:
     """Read a file as the input at this place, which may be one past the last."""
-    reading, inputs = read_expression(path, choices, monitor), project.data.inputs
+    return _with_input(project, read_expression(path, choices, monitor), index)
+
+
+def _with_input(project: Project, reading: Reading, index: int) -> Project:
     source = reading.content
     if not isinstance(source, Source):
         raise InputError(source.request)
-    dataset = replace(project.data, inputs=(*inputs[:index], Input(source), *inputs[index + 1 :]))
+    inputs = list(project.data.inputs)
+    origins = [*range(len(inputs)), None][: max(len(inputs), index + 1)]
+    inputs[index : index + 1] = [Input(source)]
+    project = project.with_inputs(inputs, origins)
+    dataset = project.data
     sheet = reading.sheet.renamed(
         dict(zip(source.samples, dataset.sample_names[index], strict=True))
     )
     files = numbered([item.source.name for item in dataset.inputs])
     for name, samples in zip(files, dataset.sample_names, strict=True):
         sheet = sheet.assigned(FILE, samples, name) if len(files) > 1 else sheet
-    kept = project.grouping and all(
-        replace(project, dataset=dataset).group(g.name).samples for g in project.study.groups
-    )
-    new = _with_sheet(replace(project, dataset=dataset, grouping=None), sheet)
-    return replace(new, grouping=project.grouping) if kept else new
+    new = _with_sheet(replace(project, grouping=None), sheet)
+    if project.grouping and all(group.samples for group in project.design.groups):
+        return replace(new, grouping=project.grouping)
+    return new
 
 
 def with_more_data(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
@@ -125,7 +138,8 @@ def with_sheet(project: Project, path: Path, monitor: Monitor = SILENT) -> Proje
 
 def with_annotation(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
     """Give the platform file to every data set whose ids it knows."""
-    annotation, dataset = read_annotation(path, monitor), project.data
+    annotation = read_annotation(path, monitor)
+    dataset = project.data
     shares = [
         sum(name in annotation.symbols for name in i.source.ids) / len(i.source.ids)
         for i in dataset.inputs
@@ -143,7 +157,7 @@ def with_annotation(project: Project, path: Path, monitor: Monitor = SILENT) -> 
             )
     if dataset is project.data:
         source = dataset.inputs[-1].source
-        needed = f" The data is from {source.origin.platform}." * bool(source.origin.platform)
+        needed = f" The data is from {source.origin.platform}." if source.origin.platform else ""
         raise InputError(
             f"{path.name} is not the platform of the data's rows ({name_list(source.ids[:3])}).{needed}"
         )
@@ -176,39 +190,43 @@ def with_reference(project: Project, path: Path, monitor: Monitor = SILENT) -> P
     return replace(project, reference_network=PairList(path.name, pairs))
 
 
-def _matched(project: Project, pathway: Pathway, monitor: Monitor = SILENT) -> Pathway:
+def _placed(pathway: Pathway, data: Expression | None) -> Pathway:
     """With its genes spelled as the data spells them, and laid out unless it has places."""
     from analysis.pathway.layout import arranged  # networkx would slow every other opening
 
-    pathway = matched(pathway, prepared(project.dataset, monitor)) if project.dataset else pathway
+    if data:
+        pathway = matched(pathway, data)
     return pathway if len({(node.x, node.y) for node in pathway.nodes}) > 1 else arranged(pathway)
 
 
-def with_pathway(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
-    return project.with_new_pathway(_matched(project, read_pathway(path), monitor))
+def with_pathway(
+    project: Project, path: Path, monitor: Monitor = SILENT, results: Results | None = None
+) -> Project:
+    """`results` may spare preparing the data again."""
+    data = Computation(project, results or Results(), monitor).result(PREPARE)
+    return project.with_new_pathway(_placed(read_pathway(path), data))
 
 
-def with_typed_pathway(project: Project, text: str, at: tuple[float, float] | None) -> Project:
+def with_typed(
+    pathway: Pathway, data: Expression | None, text: str, at: tuple[float, float] | None
+) -> Pathway:
     """Add typed or pasted genes and edges. One gene alone must be in the data."""
-    pathway, new = project.pathway, parse_pathway(text).finish()
-    if len(new.nodes) == 1 and project.dataset:
-        row_of(prepared(project.dataset), new.genes[0])
-    new = _matched(project, new)
+    new = parse_pathway(text).finish()
+    if len(new.nodes) == 1 and data:
+        data.index.require(new.genes[0])
+    new = _placed(new, data)
     added = [node for node in new.nodes if node.gene not in pathway.genes]
-    as_block = len(added) > 2 and new.edges
-    left = max((node.x + 2 * COLUMN for node in pathway.nodes), default=0) - min(
-        node.x for node in new.nodes
-    )
+    right_edge = max((node.x + 2 * COLUMN for node in pathway.nodes), default=0)
+    shift = right_edge - min(node.x for node in new.nodes)
     for node in added:
-        place = (
-            (left + node.x, node.y)
-            if as_block
-            else at
-            if at and node is added[0]
-            else pathway.free_place()
-        )
-        pathway = pathway.with_gene(node.gene, *place)
-    return project.with_pathway(pathway.with_edges(new.edges))
+        if len(added) > 2 and new.edges:  # a whole block keeps its own layout
+            place = node.x + shift, node.y
+        elif at and node is added[0]:
+            place = at
+        else:
+            place = pathway.free_place()
+        pathway = pathway.with_gene(node.gene, *place, node.options)
+    return pathway.with_edges(new.edges)
 
 
 def _is_pathway(head: str) -> bool:
@@ -232,53 +250,72 @@ def _is_sheet(sheet: Sheet) -> bool:
     return len(sheet.samples) > 1 and measured < max(2, 0.7 * len(cells))
 
 
-def _with_table(project: Project, path: Path, monitor: Monitor) -> Project:
-    """A sheet if it is about the open samples; else a matrix; else perhaps a list of probes."""
+def _as_description(project: Project, path: Path) -> Project | None:
+    """The project with this file as its sheet, if the file is about the open samples."""
     head = head_of(path)
     short = path.stat().st_size < MOST_SHEET_BYTES and (not head or len(head) < HEAD)
     if project.dataset and short and not GEO.search(head):
         with suppress(NoSuchSamples):
             if _is_sheet(sheet := read_sheet(path, _finder(project))):
                 return _with_sheet(project, sheet)
-    try:
-        return with_data(project, path, monitor)
-    except NoMatrix:
-        rows = first_rows(head)[:30]
-        if project.dataset and (GEO.search(head) or any(symbol_column(row.cells) for row in rows)):
-            return with_annotation(project, path, monitor)
-        raise
+    return None
 
 
-def with_files(project: Project, paths: list[Path], monitor: Monitor = SILENT) -> Project:
+@dataclass(frozen=True)
+class Dropped:
+    project: Project
+    anew: bool  # the files hold other data, so this is a new project
+
+
+def _opens_other_data(project: Project, reading: Reading) -> bool:
+    if isinstance(reading.content, Series):
+        describes = _with_series(project, reading.content, reading.sheet).dataset
+        return bool(project.dataset or project.awaited) and not describes
+    return project.dataset is not None
+
+
+def open_files(
+    project: Project, paths: list[Path], monitor: Monitor = SILENT, results: Results | None = None
+) -> Dropped:
     """Open files of any kind, in the order in which they need each other."""
     heads = {path: head_of(path) for path in paths}
-    later = {
-        path: opener
-        for fits, opener in (
-            (CLS.match, with_sheet),
-            (_is_platform, with_annotation),
-            (_is_pathway, with_pathway),
-            (_is_pair_list, with_pairs),
-        )
-        for path in paths
-        if fits(heads[path])
-    }
-    tables = sorted(
-        (path for path in paths if path not in later), key=lambda path: -path.stat().st_size
-    )
-    opened: Dataset | None = None
-    for path in tables:
-        before, project = project, _with_table(project, path, monitor)
-        if project.dataset and (
-            not before.dataset
-            or project.data.inputs[0].source.values is not before.data.inputs[0].source.values
-        ):
-            project = with_more_data(before, path, monitor) if opened else project
-            opened = project.dataset
+    pathway_opener = partial(with_pathway, results=results)
+    kinds: list[tuple[Callable[[str], object], Callable[[Project, Path, Monitor], Project]]] = [
+        (CLS.match, with_sheet),
+        (_is_platform, with_annotation),
+        (_is_pathway, pathway_opener),
+        (_is_pair_list, with_pairs),
+    ]
+    later = {path: opener for fits, opener in kinds for path in paths if fits(heads[path])}
+    tables = [path for path in paths if path not in later]
+    anew = has_matrix = False
+    for path in sorted(tables, key=lambda path: -path.stat().st_size):
+        if described := _as_description(project, path):
+            project = described
+            continue
+        try:
+            reading = read_expression(path, AS_FOUND, monitor)
+        except NoMatrix:
+            named = any(symbol_column(row.cells) for row in first_rows(heads[path])[:30])
+            if not (project.dataset and (GEO.search(heads[path]) or named)):
+                raise
+            project = with_annotation(project, path, monitor)
+            continue
+        is_matrix = isinstance(reading.content, Source)
+        if has_matrix and is_matrix:
+            project = _with_input(project, reading, len(project.data.inputs))
+        elif has_matrix:
+            project = with_sheet(project, path, monitor)
+        else:
+            if _opens_other_data(project, reading):
+                project = Project()
+                anew = True
+            project = _with_reading(project, reading)
+        has_matrix = has_matrix or is_matrix
     for path, opener in later.items():
-        if opener is not with_pathway and not project.dataset:
+        if opener is not pathway_opener and not project.dataset:
             raise InputError(
                 f"{path.name} holds no expression matrix. Open the data that it describes first."
             )
         project = opener(project, path, monitor)
-    return project
+    return Dropped(project, anew)

@@ -1,38 +1,88 @@
-"""Results, each under the inputs that produced it, and their way to a project file and back."""
+"""Steps, the jobs that they make of a project, and the results kept under those jobs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from pkgutil import resolve_name
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
-import numpy as np
-
-from analysis.preparation.saved import SAVED
-from analysis.steps import PREPARE, STEPS, Inputs, Step
-from models.arrays import Ints
 from models.errors import InputError
-from models.formats.replacing import Stamp
-from models.monitor import Monitor
+from models.monitor import SILENT, Monitor
 from models.project import Project
-from models.results.scan import Scan
 
 R = TypeVar("R")
-KINDS = {step.name: step.kind for step in STEPS}
+
+# inline: only puts its inputs together, and is never kept.
+# instant: keeps up with a drag, once it has run on the data.
+# live: starts when its result is wanted. slow: the same, but it can be cancelled.
+# long: waits for Run.
+Pace = Literal["inline", "instant", "live", "slow", "long"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step(Generic[R]):
+    kind: type[R]  # of its result
+    name: str  # in saved projects
+    title: str
+    function: str  # named, not imported, so that the window opens without numba or scipy
+    inputs: Callable[[Project], Mapping[str, Any]]  # its arguments; a job stands for its result
+    pace: Pace = "live"
+    version: int = 1  # raise it when the same inputs give other numbers
+    subject: Callable[[Project], Hashable] | None = None  # each subject keeps its own result
+
+    def of(self, project: Project, **inputs: Any) -> "Job[R]":
+        """The job that the project asks of this step. `inputs` overrule the project's."""
+        inputs = {**self.inputs(project), **inputs}
+        subject = {self.subject(project)} if self.subject else set()
+        subject = subject.union(*(job.subject for job in inputs.values() if isinstance(job, Job)))
+        return Job(self, inputs, frozenset(subject))
+
+    def run(self, project: Project, monitor: Monitor = SILENT) -> R:
+        """Compute it afresh, with all that it needs."""
+        return Computation(project, monitor=monitor).require(self)
+
+
+@dataclass(frozen=True)
+class Job(Generic[R]):
+    """A step with its inputs. Equal jobs have equal results, so a job is its result's key."""
+
+    step: Step[R]
+    inputs: Mapping[str, Any]
+    subject: frozenset[Hashable] = field(compare=False)
+
+    def needs(self) -> Iterator["Job[Any]"]:
+        """The jobs whose kept results it takes."""
+        for value in self.inputs.values():
+            if isinstance(value, Job) and value.step.pace == "inline":
+                yield from value.needs()
+            elif isinstance(value, Job):
+                yield value
+
+    def lineage(self) -> Iterator["Job[Any]"]:
+        """Itself, and every job that it rests on."""
+        yield self
+        for value in self.inputs.values():
+            if isinstance(value, Job):
+                yield from value.lineage()
+
+    def compute(self, results: "Results", monitor: Monitor = SILENT) -> R:
+        """`results` must hold what it needs."""
+        arguments = dict(self.inputs)
+        for name, value in self.inputs.items():
+            if isinstance(value, Job) and value.step.pace == "inline":
+                arguments[name] = value.compute(results)
+            elif isinstance(value, Job):
+                arguments[name] = results.value(value)
+        if self.step.pace != "inline":
+            arguments["monitor"] = monitor
+        result: R = resolve_name(self.step.function)(**arguments)
+        return result
 
 
 @dataclass(frozen=True)
 class Outcome:
-    key: Inputs
+    job: Job[Any]
     result: Any = None
-    problem: str = ""
-
-
-def _views(project: Project) -> Iterator[Project]:
-    """The project with each pathway in view, in each direction. Its own view comes first."""
-    yield project
-    for index in range(len(project.pathways)):
-        for reverse in (False, True):
-            yield replace(project, active_pathway=index, reverse=reverse)
+    problem: InputError | None = None
 
 
 @dataclass(frozen=True)
@@ -41,43 +91,50 @@ class Results:
 
     outcomes: Mapping[Step[Any], tuple[Outcome, ...]] = field(default_factory=dict)  # newest last
 
-    def key(self, step: Step[Any], project: Project) -> Inputs | None:
-        """None while the step that it follows has no current result."""
-        if step.after is None:
-            return step.inputs(project)
-        first = self.result(step.after, project)
-        return None if first is None else (first, *step.inputs(project))
+    def find(self, job: Job[Any]) -> Outcome | None:
+        return next((kept for kept in self.outcomes.get(job.step, ()) if kept.job == job), None)
 
-    def find(self, step: Step[Any], project: Project) -> Outcome | None:
-        """None if the step could run, but has not on these inputs."""
-        try:
-            key = self.key(step, project)
-        except InputError as error:
-            return Outcome((), problem=str(error))
-        if key is None:
-            return Outcome(())
-        return next((kept for kept in self.outcomes.get(step, ()) if kept.key == key), None)
-
-    def result(self, step: Step[R], project: Project) -> R | None:
-        outcome = self.find(step, project)
+    def value(self, job: Job[R]) -> R | None:
+        outcome = self.find(job)
         return outcome.result if outcome else None
 
-    def latest(self, step: Step[R], project: Project) -> R | None:
-        """The current result, or else the last, which is out of date."""
-        current = self.result(step, project)
-        if current is None and step in self.outcomes:
-            return self.outcomes[step][-1].result
-        return current
+    def result(self, step: Step[R], project: Project) -> R | None:
+        """The current result, if there is one."""
+        try:
+            return self.value(step.of(project))
+        except InputError:
+            return None
 
-    def with_outcome(self, step: Step[Any], new: Outcome, project: Project) -> "Results":
-        """Of a long step's older results, those stay that another pathway or direction shows."""
-        old = self.outcomes.get(step, ()) if step.pace == "long" else ()
-        shown = {id(self.find(step, view)) for view in _views(project)} if old else set()
-        kept = (outcome for outcome in old if id(outcome) in shown and outcome.key != new.key)
+    def latest(self, step: Step[R], project: Project) -> R | None:
+        """The current result, or else the last one for the same subject, which is out of date."""
+        try:
+            job = step.of(project)
+        except InputError:
+            return None
+        if (current := self.value(job)) is not None:
+            return current
+        older = (kept for kept in self.outcomes.get(step, ())[::-1] if kept.result is not None)
+        return next((kept.result for kept in older if kept.job.subject == job.subject), None)
+
+    def with_outcome(self, new: Outcome, project: Project) -> "Results":
+        """It takes the place of its subject's last outcome."""
+        step = new.job.step
+
+        def stays(old: Outcome) -> bool:
+            if old.job == new.job:
+                return False
+            if old.job.subject != new.job.subject:
+                return True
+            # A copy of a pathway shares its long run, and must not lose it.
+            return step.pace == "long" and any(
+                self.result(step, view) is old.result is not None for view in project.views()
+            )
+
+        kept = filter(stays, self.outcomes.get(step, ()))
         return Results({**self.outcomes, step: (*kept, new)})
 
 
-class Source(Protocol):
+class ResultProvider(Protocol):
     """What a picture can be put together from: the window's document, or a `Computation`."""
 
     project: Project
@@ -90,60 +147,38 @@ class Computation:
     """Computes on the spot whatever its results lack."""
 
     project: Project
-    results: Results
-    monitor: Monitor
+    results: Results = field(default_factory=Results)
+    monitor: Monitor = SILENT
 
-    def outcome(self, step: Step[Any]) -> Outcome:
-        if step.after and (first := self.outcome(step.after)).result is None:
-            return first
-        found = self.results.find(step, self.project)
-        if found and (found.result is not None or not found.key):
-            return found
-        key = self.results.key(step, self.project) or ()
-        try:
-            outcome = Outcome(key, step.compute(key, self.monitor))
-        except InputError as error:
-            outcome = Outcome(key, problem=str(error))
-        self.results = self.results.with_outcome(step, outcome, self.project)
-        return outcome
+    def change(self, **values: Any) -> None:
+        self.project = replace(self.project, **values)
+
+    def complete(self, job: Job[R]) -> R:
+        """The job's result. A problem with it, or with one that it needs, is raised."""
+        if (known := self.results.value(job)) is not None:
+            return known
+        for needed in job.needs():
+            self.complete(needed)
+        result = job.compute(self.results, self.monitor)
+        if job.step.pace != "inline":
+            self.keep(job, result)
+        return result
+
+    def keep(self, job: Job[R], result: R) -> None:
+        self.results = self.results.with_outcome(Outcome(job, result), self.project)
+
+    def require(self, step: Step[R]) -> R:
+        return self.complete(step.of(self.project))
 
     def result(self, step: Step[R]) -> R | None:
-        return self.outcome(step).result
+        try:
+            return self.require(step)
+        except InputError:
+            return None
 
-    def detailed(self, step: Step[Scan], rows: Ints) -> Scan | None:
-        """A scan with the robust CoDs and P-values of at least these rows."""
-        from analysis.coexpression.scan import with_details
-
-        if (outcome := self.outcome(step)).result is not None:
-            open_ = np.intersect1d(rows, np.flatnonzero(np.isnan(outcome.result.adjusted_p)))
-            fuller = replace(outcome, result=with_details(outcome.result, open_, self.monitor))
-            self.results = self.results.with_outcome(step, fuller, self.project)
-        return self.result(step)
-
-
-def save(project: Project, results: Results, path: Path, stamp: Stamp | None = None) -> Stamp:
-    """Results that are out of date are left out: nothing in the project would explain them."""
-    from models.formats.project import Saved, save_project
-
-    found: dict[tuple[str, int], Saved] = {}
-    views = list(_views(project))
-    for step in STEPS:
-        for view in views:
-            if (result := results.result(step, view)) is not None:
-                saved = Saved(step.name, view.active_pathway, view.reverse, result)
-                found.setdefault((step.name, id(result)), saved)
-    return save_project(project, path, list(found.values()), KINDS, stamp)
-
-
-def load(path: Path) -> tuple[Project, Results]:
-    from models.formats.project import load_project
-
-    steps, results = {step.name: step for step in STEPS}, Results()
-    project, found = load_project(path, KINDS)
-    for saved in found:
-        step, view = steps[saved.step], saved.view(project)
-        if key := results.key(step, view):
-            results = results.with_outcome(step, Outcome(key, saved.value), project)
-    if prepared := results.result(PREPARE, project):
-        SAVED[project.data] = prepared
-    return project, results
+    def problem(self, step: Step[Any]) -> str:
+        try:
+            self.require(step)
+        except InputError as error:
+            return str(error)
+        return ""

@@ -1,4 +1,8 @@
-"""Standard statistics, on arrays with gaps."""
+"""Standard statistics, on arrays with gaps.
+
+scipy.stats has the FDR and ranks too, and the tests compare with it. Importing it takes 0.4 s,
+which is half the time of a quick command.
+"""
 
 from collections.abc import Sequence
 
@@ -21,7 +25,8 @@ def moments(rows: Floats) -> tuple[Ints, Floats, Floats]:
 
 def welch(reference: Floats, case: Floats) -> tuple[Floats, Floats]:
     """Welch's t and its degrees of freedom for each row; NaN where it is undefined."""
-    (n1, mean1, var1), (n2, mean2, var2) = moments(reference), moments(case)
+    (n1, mean1, var1) = moments(reference)
+    (n2, mean2, var2) = moments(case)
     with np.errstate(divide="ignore", invalid="ignore"):
         a, b = var1 / n1, var2 / n2
         freedom = np.where(a + b > 0, (a + b) ** 2 / (a**2 / (n1 - 1) + b**2 / (n2 - 1)), 1)
@@ -65,7 +70,8 @@ def pairwise_r(rows: Floats) -> tuple[Floats, Floats]:
     """Pearson's r between all rows, each pair on the samples that both have, and their number."""
     present = (~np.isnan(rows)).astype(float)
     x = np.nan_to_num(rows - moments(rows)[1][:, None])
-    n, sums = present @ present.T, x @ present.T
+    n = present @ present.T
+    sums = x @ present.T
     with np.errstate(divide="ignore", invalid="ignore"):
         squares = x**2 @ present.T
         spread = squares - sums**2 / n

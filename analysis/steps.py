@@ -1,17 +1,12 @@
-"""Every analysis, declared once: what it reads from the project, and what computes it.
+"""Every analysis, declared once: what computes it, and where each of its arguments comes from."""
 
-A step's inputs are also the key of its result, which is current exactly while they are equal.
-Compute functions are named, not imported, so that the window opens without numba or scipy.
-"""
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import Any, Generic, Literal, TypeVar
-
+from analysis.results import Job, Step
 from models.arrays import Floats
 from models.expression import Expression
-from models.monitor import SILENT, Monitor
 from models.project import Project
 from models.results.genes import GeneTest, HeatMap, Selection
 from models.results.network import EdgeScores, Network, Shape, Validation
@@ -23,30 +18,34 @@ from models.results.scan import Scan
 from models.results.screen import Calls, Screen
 from models.results.support import Support
 from models.settings import CurveSettings
+from models.study import Study
 
-R = TypeVar("R")
-Inputs = tuple[Any, ...]
+# Data
 
+PREPARE = Step(
+    kind=Expression,
+    name="prepare",
+    title="Preparing the data",
+    function="analysis.preparation.recipe:prepare",
+    inputs=lambda p: {"dataset": p.data},
+)
+STUDY = Step(
+    kind=Study,
+    name="study",
+    title="Setting up the study",
+    function="models.study:Study",
+    inputs=lambda p: {"data": PREPARE.of(p), "design": p.design},
+    pace="inline",
+)
+OVERVIEW = Step(
+    kind=Overview,
+    name="overview",
+    title="Comparing the samples",
+    function="analysis.preparation.overview:overview",
+    inputs=lambda p: {"data": PREPARE.of(p)},
+)
 
-@dataclass(frozen=True, eq=False)
-class Step(Generic[R]):
-    kind: type[R]  # of its result
-    name: str  # in saved projects
-    title: str
-    function: str  # called with the inputs and a monitor
-    inputs: Callable[[Project], Inputs]
-    # Long steps wait for Run; slow ones start by themselves, but can be cancelled. Instant ones
-    # keep up with a drag once they have run on the data.
-    pace: Literal["instant", "live", "slow", "long"] = "live"
-    after: "Step[Any] | None" = None  # a step whose result comes before the inputs
-
-    def compute(self, inputs: Inputs, monitor: Monitor = SILENT) -> R:
-        result: R = resolve_name(f"analysis.{self.function}")(*inputs, monitor)
-        return result
-
-    def run(self, project: Project, monitor: Monitor = SILENT) -> R:
-        first = (self.after.run(project, monitor),) if self.after else ()
-        return self.compute(first + self.inputs(project), monitor)
+# Coexpression
 
 
 def _curve(project: Project) -> CurveSettings:
@@ -54,200 +53,259 @@ def _curve(project: Project) -> CurveSettings:
     return CurveSettings("fitted") if project.curve.fitted else project.curve
 
 
-PREPARE = Step(
-    Expression, "prepare", "Preparing the data", "preparation.recipe:prepared", lambda p: (p.data,)
-)
-OVERVIEW = Step(
-    Overview,
-    "overview",
-    "Comparing the samples",
-    "preparation.overview:overview",
-    lambda p: (p.data,),
-)
+def _drawn(project: Project) -> Job[Study]:
+    return STUDY.of(project, design=project.drawn)
+
+
+def _scanned(project: Project) -> Job[Study]:
+    return STUDY.of(project, design=project.design.within(project.scan.within))
+
+
 PAIR = Step(
-    PairFit,
-    "pair",
-    "Fitting the curve",
-    "coexpression.pair:fit_pair",
-    lambda p: (p.drawn, p.pair, _curve(p)),
-    "instant",
+    kind=PairFit,
+    name="pair",
+    title="Fitting the curve",
+    function="analysis.coexpression.pair:fit_pair",
+    inputs=lambda p: {"study": _drawn(p), "pair": p.pair, "settings": _curve(p)},
+    pace="instant",
 )
 PAIR_TEST = Step(
-    tuple[GroupTest, ...],
-    "pair_test",
-    "Shuffling the pair",
-    "coexpression.pair:shuffle_pair",
-    lambda p: (p.drawn, p.pair, _curve(p), p.seed),
+    kind=tuple[GroupTest, ...],
+    name="pair_test",
+    title="Shuffling the pair",
+    function="analysis.coexpression.pair:shuffle_pair",
+    inputs=lambda p: {"study": _drawn(p), "pair": p.pair, "settings": _curve(p), "seed": p.seed},
 )
 CHOICE_MAP = Step(
-    ChoiceMap,
-    "choice_map",
-    "Trying other curves",
-    "coexpression.pair:map_choices",
-    lambda p: (p.drawn, p.pair),
+    kind=ChoiceMap,
+    name="choice_map",
+    title="Trying other curves",
+    function="analysis.coexpression.pair:map_choices",
+    inputs=lambda p: {"study": _drawn(p), "pair": p.pair},
 )
 SCREEN = Step(
-    Screen,
-    "screen",
-    "Screening the pairs",
-    "coexpression.screen:screen_pairs",
-    lambda p: (p.study, p.pair_list, _curve(p), p.seed),
-    "long",
+    kind=Screen,
+    name="screen",
+    title="Screening the pairs",
+    function="analysis.coexpression.screen:screen_pairs",
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "listed": p.pair_list,
+        "settings": _curve(p),
+        "seed": p.seed,
+    },
+    pace="long",
 )
 CALLS = Step(
-    Calls,
-    "calls",
-    "Calling the pairs",
-    "coexpression.calling:call_pairs",
-    lambda p: (p.calling,),
-    after=SCREEN,
+    kind=Calls,
+    name="calls",
+    title="Calling the pairs",
+    function="analysis.coexpression.calling:call_pairs",
+    inputs=lambda p: {"study": STUDY.of(p), "screen": SCREEN.of(p), "settings": p.calling},
 )
 GENE_SCAN = Step(
-    Scan,
-    "gene_scan",
-    "Scanning one gene",
-    "coexpression.scan:scan_gene",
-    lambda p: (
-        p.study.within(p.scan.within),
-        p.scanned_gene or p.pair[0],
-        p.scan.role,
-        _curve(p),
-        p.seed,
-    ),
+    kind=Scan,
+    name="gene_scan",
+    title="Scanning one gene",
+    function="analysis.coexpression.scan:scan_gene",
+    inputs=lambda p: {
+        "study": _scanned(p),
+        "gene": p.scanned_gene or p.pair[0],
+        "role": p.scan.role,
+        "settings": _curve(p),
+        "seed": p.seed,
+    },
 )
 GENOME_SCAN = Step(
-    Scan,
-    "genome_scan",
-    "Scanning all pairs",
-    "coexpression.scan:scan_genome",
-    lambda p: (
-        p.study if p.scan.by == "difference" else p.study.within(p.scan.within),
-        p.scan.by,
-        p.scan.top,
-        _curve(p),
-        p.seed,
-    ),
-    "long",
+    kind=Scan,
+    name="genome_scan",
+    title="Scanning all pairs",
+    function="analysis.coexpression.scan:scan_genome",
+    inputs=lambda p: {
+        "study": STUDY.of(p) if p.scan.by == "difference" else _scanned(p),
+        "by": p.scan.by,
+        "top": p.scan.top,
+        "settings": _curve(p),
+        "seed": p.seed,
+    },
+    pace="long",
 )
+
+# Network
+
 GENE_TEST = Step(
-    GeneTest,
-    "gene_test",
-    "Testing the genes",
-    "network.gene_tests:compare_genes",
-    lambda p: (p.study, p.genes.test, p.sheet.columns.get(p.covariate) if p.covariate else None),
+    kind=GeneTest,
+    name="gene_test",
+    title="Testing the genes",
+    function="analysis.network.gene_tests:compare_genes",
+    inputs=lambda p: {
+        "study": STUDY.of(p, design=replace(p.design, covariates=p.covariates)),
+        "test": p.genes.test,
+    },
 )
 SELECTION = Step(
-    Selection,
-    "selection",
-    "Choosing the genes",
-    "network.selection:select_genes",
-    lambda p: (p.genes, p.gene_list),
-    "instant",
-    GENE_TEST,
+    kind=Selection,
+    name="selection",
+    title="Choosing the genes",
+    function="analysis.network.selection:select_genes",
+    inputs=lambda p: {
+        "data": PREPARE.of(p),
+        "test": GENE_TEST.of(p),
+        "settings": p.genes,
+        "listed": p.gene_list,
+    },
+    pace="instant",
 )
 HEAT_MAP = Step(
-    HeatMap, "heat_map", "Clustering", "network.selection:heat_map", lambda p: (), after=SELECTION
+    kind=HeatMap,
+    name="heat_map",
+    title="Clustering",
+    function="analysis.network.selection:heat_map",
+    inputs=lambda p: {"study": STUDY.of(p), "selection": SELECTION.of(p)},
 )
 EDGE_SCORES = Step(
-    EdgeScores,
-    "edge_scores",
-    "Scoring the edges",
-    "network.edges:score_edges",
-    lambda p: (p.edges, p.regulators, p.seed),
-    "slow",
-    SELECTION,
+    kind=EdgeScores,
+    name="edge_scores",
+    title="Scoring the edges",
+    function="analysis.network.edges:score_edges",
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "selection": SELECTION.of(p),
+        "settings": p.edges,
+        "regulators": p.regulators,
+        "seed": p.seed,
+    },
+    pace="slow",
 )
 NETWORK = Step(
-    Network,
-    "network",
-    "Cutting the network",
-    "network.edges:cut_network",
-    lambda p: (p.cut,),
-    "instant",
-    EDGE_SCORES,
+    kind=Network,
+    name="network",
+    title="Cutting the network",
+    function="analysis.network.edges:cut_network",
+    inputs=lambda p: {"scores": EDGE_SCORES.of(p), "settings": p.cut},
+    pace="instant",
 )
 SHAPE = Step(
-    Shape, "shape", "Finding the hubs", "network.topology:describe", lambda p: (), after=NETWORK
+    kind=Shape,
+    name="shape",
+    title="Finding the hubs",
+    function="analysis.network.topology:describe",
+    inputs=lambda p: {"network": NETWORK.of(p)},
 )
 HUB_STABILITY = Step(
-    Floats,
-    "hub_stability",
-    "Resampling the hubs",
-    "network.edges:hub_stability",
-    lambda p: (),
-    "long",
-    NETWORK,
+    kind=Floats,
+    name="hub_stability",
+    title="Resampling the hubs",
+    function="analysis.network.edges:hub_stability",
+    inputs=lambda p: {"network": NETWORK.of(p)},
+    pace="long",
 )
 VALIDATION = Step(
-    Validation,
-    "validation",
-    "Testing the gene sets",
-    "network.validation:validate",
-    lambda p: (p.enrichment, p.gene_sets, p.reference_network),
-    after=SHAPE,
+    kind=Validation,
+    name="validation",
+    title="Testing the gene sets",
+    function="analysis.network.validation:validate",
+    inputs=lambda p: {
+        "data": PREPARE.of(p),
+        "shape": SHAPE.of(p),
+        "settings": p.enrichment,
+        "own_sets": p.gene_sets,
+        "reference": p.reference_network,
+    },
 )
+
+# Pathway
+
+
+def _pathway(project: Project) -> Hashable:
+    return project.pathway.identity
+
+
+def _question(project: Project) -> dict[str, Any]:
+    return {
+        "model": TABLES.of(project),
+        "states": STATES.of(project),
+        "markers": project.pathway.markers,
+        "barred": project.pathway.barred,
+        "settings": project.simulation,
+    }
+
+
 STATES = Step(
-    States,
-    "states",
-    "Finding the groups' states",
-    "pathway.model:group_states",
-    lambda p: (p.study, p.pathway.topology.genes, p.pathway.edits, p.levels),
+    kind=States,
+    name="states",
+    title="Finding the groups' states",
+    function="analysis.pathway.model:group_states",
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "genes": p.pathway.topology.genes,
+        "edits": p.pathway.edits,
+        "settings": p.levels,
+    },
+    subject=_pathway,
 )
 SUPPORT = Step(
-    Support,
-    "support",
-    "Checking the edges",
-    "pathway.support:edge_support",
-    lambda p: (p.study, p.pathway.topology.genes),
+    kind=Support,
+    name="support",
+    title="Checking the edges",
+    function="analysis.pathway.support:edge_support",
+    inputs=lambda p: {"study": STUDY.of(p), "genes": p.pathway.topology.genes},
+    subject=_pathway,
 )
 TABLES = Step(
-    Model,
-    "tables",
-    "Counting the tables",
-    "pathway.model:build_model",
-    lambda p: (p.study, p.pathway.topology, p.levels),
+    kind=Model,
+    name="tables",
+    title="Counting the tables",
+    function="analysis.pathway.model:build_model",
+    inputs=lambda p: {"study": STUDY.of(p), "topology": p.pathway.topology, "settings": p.levels},
+    subject=_pathway,
 )
-
-
-def _question(p: Project) -> Inputs:
-    way = p.pathway
-    return p.study, way.topology, way.edits, way.markers, way.barred, p.levels, p.simulation, p.seed
-
-
-COST = Step(Cost, "cost", "Estimating the run", "pathway.interventions:estimate", _question)
+COST = Step(
+    kind=Cost,
+    name="cost",
+    title="Estimating the run",
+    function="analysis.pathway.interventions:estimate",
+    inputs=_question,
+)
 RANKING = Step(
-    tuple[Ranking, ...],
-    "ranking",
-    "Ranking interventions",
-    "pathway.interventions:rank_both_ways",
-    _question,
-    "long",
+    kind=tuple[Ranking, ...],
+    name="ranking",
+    title="Ranking interventions",
+    function="analysis.pathway.interventions:rank_both_ways",
+    inputs=lambda p: {**_question(p), "study": STUDY.of(p), "seed": p.seed},
+    pace="long",
 )
 STABILITY = Step(
-    Stability,
-    "stability",
-    "Resampling",
-    "pathway.stability:resample",
-    lambda p: (p.reverse,),
-    "long",
-    RANKING,
+    kind=Stability,
+    name="stability",
+    title="Resampling the ranking",
+    function="analysis.pathway.stability:resample",
+    inputs=lambda p: {"rankings": RANKING.of(p), "reverse": p.reverse},
+    pace="long",
+    subject=lambda p: p.reverse,
 )
 COURSE = Step(
-    Course,
-    "course",
-    "Following the push",
-    "pathway.course:follow",
-    lambda p: (p.reverse, p.pushes),
-    after=RANKING,
+    kind=Course,
+    name="course",
+    title="Following the push",
+    function="analysis.pathway.course:follow",
+    inputs=lambda p: {"rankings": RANKING.of(p), "reverse": p.reverse, "chosen": p.pushes},
+    subject=lambda p: p.reverse,
 )
 STEADY = Step(
-    Steady,
-    "steady",
-    "Finding the steady state",
-    "pathway.steady:steady_state",
-    lambda p: (p.study, p.pathway.topology, p.levels, p.simulation.perturbation, p.seed),
-    "long",
+    kind=Steady,
+    name="steady",
+    title="Finding the steady state",
+    function="analysis.pathway.steady:steady_state",
+    inputs=lambda p: {
+        "model": TABLES.of(p),
+        "perturbation": p.simulation.perturbation,
+        "seed": p.seed,
+    },
+    pace="long",
 )
 
-# Each stands after the step that it follows.
-STEPS: tuple[Step[Any], ...] = tuple(each for each in globals().values() if isinstance(each, Step))
+# The steps whose results are kept, each after those that it needs.
+STEPS: tuple[Step[Any], ...] = tuple(
+    step for step in globals().values() if isinstance(step, Step) and step.pace != "inline"
+)

@@ -36,9 +36,9 @@ def warm_up(monitor: Monitor) -> None:
         pair_list=PairList("", (project.pair,)),
     )
     for method in ("cod-b", "fitted"):
-        for step_ in (steps.GENOME_SCAN, steps.CALLS):
+        for long_step in (steps.GENOME_SCAN, steps.CALLS):
             monitor.check()
-            step_.run(
+            long_step.run(
                 replace(project, curve=CurveSettings(method), calling=CallSettings(0, 0, 0, 1)),
                 monitor,
             )

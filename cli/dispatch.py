@@ -1,19 +1,25 @@
 """Parse a command line, run the command, and write its table."""
 
+import errno
 import io
 import os
 import sys
-from argparse import ArgumentError, ArgumentParser
+from argparse import ArgumentError, ArgumentParser, Namespace
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import TextIO
 
 from cli import COMMANDS
 from cli.remarks import remarks
 from models import VERSION
 from models.errors import NO_MEMORY, InputError
+from models.formats.failures import advice_for
 from models.formats.tables import print_table, write_table
 from models.monitor import SILENT, Monitor
+
+# The reader, such as head, has seen enough. Windows says EINVAL.
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
 
 
 def _parser(chosen: str) -> ArgumentParser:
@@ -33,37 +39,63 @@ def _parser(chosen: str) -> ArgumentParser:
 
 
 def _progress(fraction: float) -> None:
-    print(f"{fraction:4.0%}", end="\r", file=sys.stderr)
+    _tell(f"{fraction:4.0%}", end="\r")
+
+
+def _check_outputs(options: Namespace) -> None:
+    paths = {name: value for name, value in vars(options).items() if isinstance(value, Path)}
+    inputs = [path.resolve() for name, path in paths.items() if not name.startswith("out")]
+    for name, path in paths.items():
+        if name.startswith("out") and path.resolve() in inputs:
+            raise InputError(f"{path} is an input of this command. Write to another file.")
+
+
+def _run_command(arguments: list[str]) -> None:
+    options = _parser(arguments[0]).parse_args(arguments)
+    monitor = Monitor(_progress) if sys.stderr.isatty() else SILENT
+    _check_outputs(options)
+    table = import_module(f"cli.{options.command}").run(options, monitor)
+    for remark in remarks:
+        _tell(remark)
+    if table is not None and options.out:
+        write_table(table, options.out, monitor)
+    elif table is not None:
+        print_table(table, sys.stdout)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Or Python would try to write the rest as it exits, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _tell(text: str, end: str = "\n") -> None:
+    try:
+        print(text, end=end, file=sys.stderr, flush=True)
+    except OSError:  # the table is still wanted
+        _abandon(sys.stderr)
 
 
 def run(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     remarks.clear()
-    options = _parser(arguments[0]).parse_args(arguments)
-    monitor = Monitor(_progress) if sys.stderr.isatty() else SILENT
     try:
-        paths = {name: value for name, value in vars(options).items() if isinstance(value, Path)}
-        inputs = [path.resolve() for name, path in paths.items() if not name.startswith("out")]
-        for name, path in paths.items():
-            if name.startswith("out") and path.resolve() in inputs:
-                raise InputError(f"{path} is an input of this command. Write to another file.")
-        table = import_module(f"cli.{options.command}").run(options, monitor)
-        for remark in remarks:
-            print(remark, file=sys.stderr)
-        if table is not None and options.out:
-            write_table(table, options.out, monitor)
-        elif table is not None:
-            print_table(table, sys.stdout)
+        try:
+            _run_command(arguments)
+        finally:
             sys.stdout.flush()
     except InputError as error:
-        print(f"coexpath: {error}", file=sys.stderr)
+        _tell(f"coexpath: {error}")
         return 2
     except MemoryError:
-        print(f"coexpath: this {NO_MEMORY}", file=sys.stderr)
+        _tell(f"coexpath: this {NO_MEMORY}")
         return 1
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # a file's errors have become InputErrors, so this is the output's
+        _abandon(sys.stdout)
+        if error.errno not in CLOSED_PIPE:
+            _tell(f"coexpath: the output could not be written: {advice_for(error)}")
+            return 2
     except KeyboardInterrupt:
         return 130
     return 0

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from analysis.steps import GENE_TEST
-from cli.options import add_data_options, add_settings, project_from, settings_from
+from cli.options import add_data_options, add_settings, computation_from, settings_from
 from models.errors import InputError
 from models.monitor import Monitor
 from models.names import match_name
@@ -36,6 +36,6 @@ def with_gene_options(project: Project, options: Namespace) -> Project:
 def run(options: Namespace, monitor: Monitor) -> Table:
     if not options.groups:
         raise InputError("Name the two groups to compare with --groups.")
-    return GENE_TEST.run(
-        with_gene_options(project_from(options, monitor), options), monitor
-    ).table()
+    work = computation_from(options, monitor)
+    work.project = with_gene_options(work.project, options)
+    return work.require(GENE_TEST).table()

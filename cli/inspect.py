@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from analysis.steps import PREPARE
-from cli.options import add_data_options, project_from
+from cli.options import add_data_options, computation_from
 from models.errors import name_list
 from models.monitor import Monitor
 from models.table import Table
@@ -14,8 +14,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
-    project = project_from(options, monitor)
-    data = PREPARE.run(project, monitor)
+    work = computation_from(options, monitor)
+    project = work.project
+    data = work.require(PREPARE)
     for item, step in zip(project.data.inputs, data.steps, strict=True):
         print(item.source.name, item.source.summary, *item.source.notes, sep="\n  ")
         print(
@@ -28,8 +29,5 @@ def run(options: Namespace, monitor: Monitor) -> Table | None:
             values = [f"{value[:50]} ({size})" for value, size in sizes]
             print(f"Sample column “{column}”: {name_list(values, 8)}")
     if project.grouping:
-        print(
-            "Groups:",
-            " against ".join(f"{g.name} ({len(g.samples)})" for g in project.study.groups[::-1]),
-        )
+        print("Groups:", project.design.comparison)
     return data.table() if options.out else None

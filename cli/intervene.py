@@ -1,6 +1,7 @@
 """coexpath intervene"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,15 +11,16 @@ from analysis import opening
 from analysis.pathway.fitting import bypassed
 from analysis.pathway.interventions import rank_route
 from analysis.pathway.stability import resample_ranking
-from analysis.preparation.genes import find_row
-from analysis.steps import PREPARE, STATES, SUPPORT, TABLES
-from cli.options import add_data_options, add_settings, project_from, settings_from
+from analysis.results import Computation
+from analysis.steps import PREPARE, STATES, STUDY, SUPPORT, TABLES
+from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
-from models.errors import InputError, name_list
+from models.arrays import Ints
+from models.errors import InputError, name_list, sentences
 from models.monitor import Monitor
 from models.names import match_name
-from models.project import Project
-from models.results.ranking import Route, score_advice
+from models.results.ranking import Route
+from models.results.ranking_table import finding, ranking_table, score_advice
 from models.settings import LevelSettings, SimulationSettings
 from models.table import Table
 
@@ -56,83 +58,77 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
-def pathway_project(options: Namespace, monitor: Monitor) -> Project:
-    simulation, levels = (
-        settings_from(options, SimulationSettings()),
-        settings_from(options, LevelSettings()),
-    )
-    project = opening.with_pathway(project_from(options, monitor), options.pathway)
-    lacking = sorted(set(project.pathway.genes).difference(PREPARE.run(project).genes))
+def pathway_computation(options: Namespace, monitor: Monitor) -> Computation:
+    simulation = settings_from(options, SimulationSettings())
+    levels = settings_from(options, LevelSettings())
+    work = computation_from(options, monitor)
+    project = opening.with_pathway(work.project, options.pathway, monitor, work.results)
+    lacking = sorted(set(project.pathway.genes).difference(work.require(PREPARE).genes))
     if lacking and not options.bypass:
         raise InputError(
             f"{options.pathway.name}: the data has no values for {name_list(lacking)}. "
             "Use --bypass to go around them."
         )
-    project = project.with_pathway(bypassed(project.pathway, lacking))
-    say(f"{project.pathway.size}." + f" Bypassed: {name_list(lacking, 20)}." * bool(lacking))
-    say(SUPPORT.run(project).verdict(project.pathway))
-    return replace(project, simulation=simulation, levels=levels)
+    pathway = bypassed(project.pathway, lacking)
+    work.project = replace(project.with_pathway(pathway), simulation=simulation, levels=levels)
+    say(sentences(f"{pathway.size}.", f"Bypassed: {name_list(lacking, 20)}." if lacking else ""))
+    say(work.require(SUPPORT).verdict(pathway))
+    return work
 
 
-def _items(
-    project: Project, text: str | None, allowed: tuple[str, ...], example: str
+def _by_gene(
+    work: Computation, text: str | None, allowed: Collection[str], example: str
 ) -> dict[str, str]:
-    found, data = {}, PREPARE.run(project)
+    """From an option such as A=1,B=-1."""
+    data = work.require(PREPARE)
+    found = {}
     for item in filter(str.strip, (text or "").split(",")):
         gene, _, value = map(str.strip, item.partition("="))
         if value.lower() not in allowed:
             raise InputError(f"“{item}” is not a gene and its {example}.")
-        row = find_row(data, gene)
-        found[
-            match_name(
-                gene if row is None else data.genes[row], project.pathway.genes, "pathway gene"
-            )
-        ] = value.lower()
+        if (row := data.index.find(gene)) is not None:
+            gene = data.genes[row]
+        found[match_name(gene, work.project.pathway.genes, "pathway gene")] = value.lower()
     return found
 
 
-def _route(project: Project, options: Namespace) -> Route:
-    states = STATES.run(project)
+def _route(work: Computation, options: Namespace) -> Route:
+    states = work.require(STATES)
     if len(states.groups) < 2 and not (options.start and options.target):
         raise InputError("Name two groups with --groups, or give both --start and --target.")
-    names, levels = [], []
-    for role, group in (
-        ("start", 0 if options.reverse else -1),
-        ("target", -1 if options.reverse else 0),
-    ):
-        given = _items(
-            project,
-            getattr(options, role),
-            ("-1", "0", "1", "+1"),
-            "level, such as ABL1=-1, 0 or 1",
-        )
-        names.append(f"the {role}" if given else states.groups[group])
-        levels.append(
-            np.array(
-                [
-                    int(given.get(g, at))
-                    for g, at in zip(states.genes, states.levels[group], strict=True)
-                ]
-            )
-        )
+    start, target = (
+        _by_gene(work, text, ("-1", "0", "1", "+1"), "level, such as ABL1=-1, 0 or 1")
+        for text in (options.start, options.target)
+    )
+    start_group, target_group = (0, -1) if options.reverse else (-1, 0)
+
+    def levels(given: dict[str, str], group: int) -> Ints:
+        typical = zip(states.genes, states.levels[group], strict=True)
+        return np.array([int(given.get(gene, level)) for gene, level in typical])
+
     return Route(
-        names[0], names[1], levels[0], levels[1], np.isin(states.genes, list(given) or states.genes)
+        start_name="the start" if start else states.groups[start_group],
+        target_name="the target" if target else states.groups[target_group],
+        start=levels(start, start_group),
+        target=levels(target, target_group),
+        markers=np.isin(states.genes, list(target) or states.genes),
     )
 
 
 def run(options: Namespace, monitor: Monitor) -> Table:
-    project = pathway_project(options, monitor)
-    model, route, pathway = TABLES.run(project), _route(project, options), project.pathway
+    work = pathway_computation(options, monitor)
+    project = work.project
+    model = work.require(TABLES)
+    route = _route(work, options)
+    pathway = project.pathway
     if options.push:
         pathway = pathway.allowing(pathway.genes, ())
-        for gene, way in _items(
-            project, options.push, tuple(WAYS), "way, such as ABL1=down"
-        ).items():
+        for gene, way in _by_gene(work, options.push, WAYS, "way, such as ABL1=down").items():
             pathway = pathway.allowing([gene], WAYS[way])
     ranking = rank_route(
-        project.study, model, route, pathway.barred, project.simulation, project.seed, monitor
+        work.require(STUDY), model, route, pathway.barred, project.simulation, project.seed, monitor
     )
     stability = resample_ranking(ranking, monitor) if options.stability else None
     advice = score_advice(route.stuck_inputs(model), ranking.settings.score)
-    say(f"{advice} {ranking.finding(stability)}".strip())
-    return ranking.table(stability)
+    say(sentences(advice, finding(ranking, stability)))
+    return ranking_table(ranking, stability)

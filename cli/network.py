@@ -7,7 +7,7 @@ from pathlib import Path
 from analysis import opening
 from analysis.steps import NETWORK, SHAPE
 from cli import genes
-from cli.options import add_settings, project_from, settings_from
+from cli.options import add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.formats.network import write_network
 from models.formats.tables import write_table
@@ -32,8 +32,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
-    project = project_from(options, monitor)
-    project = genes.with_gene_options(project.with_network_preset(options.published), options)
+    work = computation_from(options, monitor)
+    project = genes.with_gene_options(work.project.with_network_preset(options.published), options)
     project = replace(
         project,
         edges=settings_from(options, project.edges),
@@ -42,11 +42,12 @@ def run(options: Namespace, monitor: Monitor) -> Table | None:
     for field in ("gene_list", "regulators"):
         if path := getattr(options, field):
             project = opening.with_names(project, path, monitor, field)
-    network = NETWORK.run(project, monitor)
+    work.project = project
+    network = work.require(NETWORK)
     say("; ".join(network.funnel) + ".")
     graph = options.out and options.out.suffix.lower() in (".sif", ".graphml")
     if graph or options.out_hubs:
-        shape = SHAPE.compute((network,), monitor)
+        shape = work.require(SHAPE)
         if options.out_hubs:
             write_table(shape.table().take(shape.hubs()), options.out_hubs)
         if graph:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from analysis import opening
 from analysis.preparation import groups
+from analysis.results import Computation
 from analysis.steps import PREPARE
 from cli.remarks import say
 from models.errors import InputError
@@ -83,7 +84,8 @@ def add_data_options(parser: ArgumentParser) -> None:
 
 def _column(project: Project, options: Namespace, values: list[str]) -> str:
     """The column named by --group-by, or else the first that has the most of these values."""
-    sheet, wanted = project.sheet, {value.casefold() for value in values}
+    sheet = project.sheet
+    wanted = {value.casefold() for value in values}
     if options.group_by:
         return match_name(options.group_by, list(sheet.columns), "sample column")
     overlap = {
@@ -138,7 +140,7 @@ def _grouped(project: Project, options: Namespace) -> Project:
     return replace(project, grouping=grouping)
 
 
-def project_from(options: Namespace, monitor: Monitor) -> Project:
+def computation_from(options: Namespace, monitor: Monitor) -> Computation:
     recipe = settings_from(options, Recipe())
     choices = Choices(options.part, options.samples_in and options.samples_in == "rows")
     project = opening.with_data(Project(seed=options.seed), options.data, monitor, choices)
@@ -152,9 +154,8 @@ def project_from(options: Namespace, monitor: Monitor) -> Project:
     excluded = tuple(match_name(name, dataset.all_samples, "sample") for name in options.exclude)
     dataset = Dataset(tuple(replace(item, recipe=recipe) for item in dataset.inputs), excluded)
     project = _grouped(replace(project, dataset=dataset), options)
-    warnings = [
-        warning for step in PREPARE.run(project, monitor).steps for warning in step.warnings
-    ]
+    work = Computation(project, monitor=monitor)
+    warnings = [warning for step in work.require(PREPARE).steps for warning in step.warnings]
     for message in (*warnings, *project.sheet.notes, *groups.group_warnings(project)):
         say(message)
-    return project
+    return work

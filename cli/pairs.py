@@ -1,12 +1,11 @@
 """coexpath pairs"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from analysis import opening
 from analysis.steps import CALLS
-from cli.options import add_data_options, add_settings, project_from, settings_from
+from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.errors import name_list
 from models.formats.tables import write_table
@@ -38,11 +37,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table:
-    curve, calling = settings_from(options, CurveSettings()), settings_from(options, CallSettings())
-    project = replace(project_from(options, monitor), curve=curve, calling=calling)
-    calls = CALLS.run(
-        opening.with_pairs(project, options.pairs) if options.pairs else project, monitor
-    )
+    curve = settings_from(options, CurveSettings())
+    calling = settings_from(options, CallSettings())
+    work = computation_from(options, monitor)
+    work.change(curve=curve, calling=calling)
+    if options.pairs:
+        work.project = opening.with_pairs(work.project, options.pairs)
+    calls = work.require(CALLS)
     say(calls.screen.coverage)
     if options.out_unmeasured:
         write_table(calls.screen.unmeasured_table(), options.out_unmeasured)

@@ -21,5 +21,6 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace, monitor: Monitor) -> None:
     from gui.report.batch import write_all  # the one command that needs Qt, to draw
 
-    write_all(options.project, options.out, monitor)
+    if news := write_all(options.project, options.out, monitor):
+        say(news)
     say(f"Wrote {options.out / 'report.html'}, with its PDF, tables and figures.")

@@ -1,13 +1,12 @@
 """coexpath scan"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
 import numpy as np
 
 from analysis.coexpression.scan import with_details
-from analysis.steps import GENE_SCAN, GENOME_SCAN
-from cli.options import add_data_options, add_settings, project_from, settings_from
+from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
+from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.errors import InputError
 from models.monitor import Monitor
@@ -30,20 +29,15 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table:
-    curve, settings = (
-        settings_from(options, CurveSettings()),
-        settings_from(options, ScanSettings()),
-    )
+    curve = settings_from(options, CurveSettings())
+    settings = settings_from(options, ScanSettings())
     if options.gene and settings.by != "cod":
         raise InputError("One gene's partners are ranked by CoD. Leave out --by, or --gene.")
-    project = replace(
-        project_from(options, monitor), curve=curve, scan=settings, scanned_gene=options.gene or ""
-    )
-    scan = (GENE_SCAN if options.gene else GENOME_SCAN).run(project, monitor)
+    work = computation_from(options, monitor)
+    work.change(curve=curve, scan=settings, scanned_gene=options.gene or "")
+    scan = work.require(GENE_SCAN if options.gene else GENOME_SCAN)
     rows = np.arange(len(scan.pairs))[: options.top]
     say(scan.summary)
-    return (
-        (with_details(scan, rows, monitor) if options.p_values else scan)
-        .table(options.p_values)
-        .take(rows)
-    )
+    if options.p_values:
+        scan = with_details(work.require(PREPARE), scan, rows, monitor)
+    return scan.table(options.p_values).take(rows)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from analysis.steps import STEADY
-from cli.intervene import add_model_options, pathway_project
+from cli.intervene import add_model_options, pathway_computation
 from cli.remarks import say
 from models.monitor import Monitor
 from models.table import Table
@@ -14,6 +14,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table:
-    steady = STEADY.run(pathway_project(options, monitor), monitor)
+    steady = pathway_computation(options, monitor).require(STEADY)
     say(steady.summary)
     return steady.table()

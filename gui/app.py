@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -10,8 +11,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
-from gui.document import WARMING
+from gui.document import Topic
 from gui.faults import Faults
+from gui.scheduler import WARM_UP
 from gui.tasks import Task
 from gui.theme import apply_theme, system_theme
 from gui.window import Window
@@ -28,7 +30,14 @@ def warm_up(window: Window) -> None:
         resolve_name("analysis.warm_up:warm_up")(monitor)
 
     # Frozen, the libraries' objects are passed over by collections, which would hold the window.
-    task = Task(WARMING, "warming", work, lambda _: gc.freeze(), window.document.failed.emit)
+    task = Task(
+        id=WARM_UP,
+        title="Getting ready",
+        lane="warming",
+        work=work,
+        done=lambda _: gc.freeze(),
+        failed=partial(window.document.report, Topic.EDIT),
+    )
     window.document.runner.submit(task)
 
 

@@ -14,11 +14,13 @@ import platformdirs
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from analysis.results import Results, save
-from gui.document import Document
+from analysis.results import Results
+from analysis.saving import save
+from gui.document import Document, Topic
 from gui.files import Files
 from gui.tasks import Task
 from gui.widgets.basic import button, confirmed, holding, prose, row
+from models.errors import InputError
 from models.formats.failures import file_errors
 from models.monitor import Monitor
 from models.names import file_stem
@@ -31,7 +33,8 @@ class Shelf:
     """One program's folder."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.lock = folder, QLockFile(f"{folder}.lock")
+        self.folder = folder
+        self.lock = QLockFile(f"{folder}.lock")
         self.lock.setStaleLockTime(0)  # only its owner's death frees it, never its age
 
     def newest(self) -> Path | None:
@@ -59,7 +62,8 @@ def _root() -> Path:
 class Autosave(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._document, self._shelf = document, Shelf(_root() / secrets.token_hex(8))
+        self._document = document
+        self._shelf = Shelf(_root() / secrets.token_hex(8))
         self._kept: object = None  # the state that is on the shelf, or on its way there
         self._failing = False
         self._timer = QTimer(self, singleShot=True, interval=WAIT_MS)
@@ -79,26 +83,36 @@ class Autosave(QObject):
 
     def keep(self, then: Callable[[], None] = lambda: None) -> None:
         """Bring the shelf up to date: it holds the work exactly while that is unsaved."""
-        document, state = self._document, self._state()
+        document = self._document
+        self._kept = state = self._state()
         self._timer.stop()
-        self._kept, name, work = state, file_stem(document.name), document.snapshot()
+        name = file_stem(document.name)
+        work = document.snapshot()
 
         def write(_: Monitor) -> float:
             began = time.monotonic()
-            self._shelf.put(name, *work) if state else self._shelf.clear()
+            if state:
+                self._shelf.put(name, *work)
+            else:
+                self._shelf.clear()
             return time.monotonic() - began
 
         def done(seconds: float) -> None:
             self._failing = False
+            document.report(Topic.AUTOSAVE)
             self._timer.setInterval(max(WAIT_MS, int(20_000 * seconds)))  # a twentieth of the time
             then()
 
-        def failed(problem: str) -> None:
+        def failed(problem: InputError) -> None:
             if not self._failing:
-                document.failed.emit(f"No copy of your unsaved work could be kept. {problem}")
+                document.report(
+                    Topic.AUTOSAVE, f"No copy of your unsaved work could be kept. {problem}"
+                )
             self._failing = True
 
-        document.runner.submit(Task("Keeping a copy", "saving", write, done, failed))
+        document.runner.submit(
+            Task(title="Keeping a copy", lane="saving", work=write, done=done, failed=failed)
+        )
 
     def close(self) -> None:
         """After the runner has closed, so that nothing is writing."""
@@ -112,7 +126,9 @@ class RecoveryBar(QWidget):
 
     def __init__(self, document: Document, files: Files, autosave: Autosave) -> None:
         super().__init__()
-        self._document, self._files, self._autosave = document, files, autosave
+        self._document = document
+        self._files = files
+        self._autosave = autosave
         self._left: list[tuple[float, Path, Shelf]] = []
         for shelf in map(Shelf, _root().glob("[0-9a-f]" * 16)):
             if shelf.lock.tryLock(0):
@@ -140,14 +156,13 @@ class RecoveryBar(QWidget):
     def _recover(self) -> None:
         left = self._left[-1]
 
-        def show(project: Project, results: Results) -> None:
-            self._document.reset(project, None, results)
+        def recovered() -> None:
             self._document.mark_unsaved()
             self._autosave.keep(then=left[2].clear)
             self._left = [other for other in self._left if other is not left]
             self._offer()
 
-        self._files.open_saved(left[1], show)
+        self._files.open_saved(left[1], then=recovered)
 
     def _discard(self) -> None:
         if confirmed(self, "Discard that work for good?", QMessageBox.StandardButton.Discard):

@@ -1,31 +1,52 @@
 """The open project, its results and the selection. Docks meet here and nowhere else."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import fields, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from enum import Enum, StrEnum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from analysis.results import Outcome, Results
-from analysis.steps import Step
-from gui.tasks import LaneName, Runner, Task
+from analysis.results import Computation, Results, Step
+from gui.editing import SlowEdit, SlowEdits
+from gui.scheduler import Scheduler, task_id
+from gui.tasks import Runner, Task
 from gui.theme import Theme
 from models.errors import InputError
 from models.monitor import Monitor
 from models.project import VIEW, Project
 
 R = TypeVar("R")
-OPENING, WARMING, CANCELLED = "Opening", "Getting ready", "You cancelled this step."
 REST_MS = 90  # how long a drag must rest before slower results catch up
+
+
+class Topic(Enum):
+    """What a message is about. The next success of that kind clears it."""
+
+    EDIT = auto()
+    SAVE = auto()
+    EXPORT = auto()
+    AUTOSAVE = auto()
+    NEWS = auto()  # what opening a project had to change
+
+
+class Place(StrEnum):
+    """The workspaces, in the order of the work."""
+
+    DATA = "Data"
+    COEXPRESSION = "Coexpression"
+    NETWORK = "Network"
+    PATHWAY = "Pathway"
 
 
 class Swap(QUndoCommand):
     def __init__(self, label: str, show: Callable[[Project], None], old: Project, new: Project):
         super().__init__(label)
-        self._show, self._old, self._new = show, old, new
+        self._show = show
+        self._old, self._new = old, new
 
     def undo(self) -> None:
         self._show(self._old)
@@ -36,7 +57,8 @@ class Swap(QUndoCommand):
 
 class Document(QObject):
     changed = Signal()
-    failed = Signal(str)  # a problem that belongs to no dock
+    replaced = Signal()  # another project is about to be shown
+    reported = Signal(Topic, str)  # an empty text settles the topic
     said = Signal(str)
     workspace_wanted = Signal(str)
 
@@ -50,11 +72,21 @@ class Document(QObject):
         self.undo = QUndoStack(self)
         self.undo.setUndoLimit(200)
         self.runner = Runner(self)
-        self.results = Results()
         self.revision = self._saved_revision = 0  # counts the long runs, which are work to lose
-        self._warm: dict[Step[Any], object] = {}  # the data on which each step last ran here
         self._moving = QTimer(self, singleShot=True, interval=REST_MS)
         self._moving.timeout.connect(self.changed)
+        self.scheduler = Scheduler(self.runner, lambda: self.project, self._moving.isActive)
+        self.scheduler.changed.connect(self.changed)
+        self.scheduler.run_finished.connect(self.mark_unsaved)
+        self._slow_edits = SlowEdits(self.runner, self.snapshot)
+        self.undo.indexChanged.connect(lambda: self.report(Topic.EDIT))
+
+    @property
+    def results(self) -> Results:
+        return self.scheduler.results
+
+    def report(self, topic: Topic, problem: object = "") -> None:
+        self.reported.emit(topic, str(problem))
 
     @property
     def name(self) -> str:
@@ -66,21 +98,21 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.revision != self._saved_revision or self._committed != self._viewed(self._saved)
+        return self.revision != self._saved_revision or self._committed != self.viewed(self._saved)
 
     def _show(self, project: Project) -> None:
         self.project = self._committed = project
         self._moving.stop()
         self.changed.emit()
 
-    def _viewed(self, project: Project) -> Project:
+    def viewed(self, project: Project) -> Project:
         """The project with what the user is looking at now."""
         view = {name: getattr(self.project, name) for name in VIEW}
         same = all(getattr(project, name) == value for name, value in view.items())
         return project if same else replace(project, **view)
 
     def _restore(self, project: Project) -> None:
-        self._show(self._viewed(project))
+        self._show(self.viewed(project))
 
     def look_at(self, **view: Any) -> None:
         self._show(replace(self._committed, **view))
@@ -90,19 +122,26 @@ class Document(QObject):
         project: Project,
         path: Path | None = None,
         results: Results | None = None,
-        workspace: str = "",
+        workspace: Place | None = None,
     ) -> None:
+        """Start on another project. Edits that are still waiting will apply to it."""
+        self.replaced.emit()
         self.runner.cancel_all("live", "long")
-        self.results = results or Results()
-        self._warm.clear()
+        self.scheduler.reset(results or Results())
         self._saved_revision = self.revision = self.revision + 1
-        self._saved, self.path, self.picked = project, path, frozenset()
-        self.genes = frozenset()
+        self._saved = self.project = self._committed = project
+        self.path = path
+        self.picked = self.genes = frozenset()
         self.undo.clear()
+        for topic in set(Topic) - {Topic.AUTOSAVE}:
+            self.report(topic)
         if workspace:  # first, so that no other is drawn only to be hidden
-            self.project = project
             self.workspace_wanted.emit(workspace)
         self._show(project)
+        self._slow_edits.go_on()
+
+    def drop_slow_edits(self) -> None:
+        self._slow_edits.clear()
 
     def close(self) -> None:
         self.runner.close()
@@ -114,7 +153,9 @@ class Document(QObject):
 
     def mark_saved(self, project: Project, revision: int, path: Path) -> None:
         if revision >= self._saved_revision:  # or another project has been opened meanwhile
-            self._saved, self._saved_revision, self.path = project, revision, path
+            self._saved = project
+            self._saved_revision = revision
+            self.path = path
             self.changed.emit()
 
     def mark_unsaved(self) -> None:
@@ -147,18 +188,19 @@ class Document(QObject):
 
     def pick_genes(self, genes: frozenset[str]) -> None:
         self.genes = genes
+        self.report(Topic.EDIT)
         self.changed.emit()
 
     def show_pair(self, pair: tuple[str, ...]) -> None:
         self.look_at(pair=pair)
-        self.workspace_wanted.emit("Coexpression")
+        self.workspace_wanted.emit(Place.COEXPRESSION)
 
     def attempt(self, label: str, work: Callable[[Project], Project]) -> None:
         """A quick edit that may be refused."""
         try:
             self.edit(label, work(self.project))
         except InputError as error:
-            self.failed.emit(str(error))
+            self.report(Topic.EDIT, error)
 
     def send_to_pathway(self, genes: Sequence[str]) -> None:
         def add(project: Project) -> Project:
@@ -168,63 +210,70 @@ class Document(QObject):
             return project.with_pathway(pathway)
 
         self.attempt("Send to the pathway", add)
-        self.workspace_wanted.emit("Pathway")
+        self.workspace_wanted.emit(Place.PATHWAY)
+
+    def later(
+        self, title: str, work: Callable[[Computation], R], apply: Callable[[R], None]
+    ) -> None:
+        """Work something out off the GUI thread, and apply it to the project that it was for."""
+        self.report(Topic.EDIT)
+        self._slow_edits.add(SlowEdit(title, work, apply, partial(self.report, Topic.EDIT)))
 
     def edit_later(
         self,
         label: str,
-        work: Callable[[Project, Monitor], Project],
+        work: Callable[[Computation], Project],
         then: Callable[[], None] = lambda: None,
     ) -> None:
-        """An edit that takes time, such as opening a file. If it fails, nothing changes."""
-        base = self._committed
+        """An edit that takes time. If it fails, nothing changes."""
 
-        def done(new: Project) -> None:
-            # What the user did to other parts in the meantime is kept.
-            names = [f.name for f in fields(new) if getattr(new, f.name) != getattr(base, f.name)]
-            if {"pathways", "active_pathway"} & set(names):
-                names += ["pathways", "active_pathway"]
-            self.edit(label, replace(self._committed, **{n: getattr(new, n) for n in names}))
+        def apply(project: Project) -> None:
+            self.edit(label, self.viewed(project))
             then()
 
-        self.start(OPENING, lambda monitor: work(base, monitor), done)
+        self.later(label, work, apply)
 
-    def start(self, title: str, work: Callable[[Monitor], R], done: Callable[[R], None]) -> None:
-        self.runner.submit(Task(title, "live", work, done, self.failed.emit, stoppable=True))
+    def start(
+        self, id: Hashable, title: str, work: Callable[[Monitor], R], done: Callable[[R], None]
+    ) -> None:
+        """Work that changes nothing in the project."""
+        failed = partial(self.report, Topic.EDIT)
+        task = Task(id=id, title=title, work=work, done=done, failed=failed, stoppable=True)
+        self.runner.submit(task)
 
     def write(
-        self, path: Path, work: Callable[[Monitor], None], then: Callable[[], None] = lambda: None
+        self,
+        path: Path,
+        work: Callable[[Monitor], None],
+        then: Callable[[], None] = lambda: None,
+        topic: Topic = Topic.EXPORT,
     ) -> None:
         def done(_: None) -> None:
+            self.report(topic)
             self.said.emit(f"Saved {path.name}")
             then()
 
-        self.runner.submit(Task(f"Saving {path.name}", "saving", work, done, self.failed.emit))
+        failed = partial(self.report, topic)
+        title = f"Saving {path.name}"
+        self.runner.submit(Task(title=title, lane="saving", work=work, done=done, failed=failed))
 
-    def _keep(self, step: Step[Any], outcome: Outcome) -> None:
-        self.results = self.results.with_outcome(step, outcome, self.project)
-
-    def _is_instant(self, step: Step[Any]) -> bool:
-        """Only a step that is known not to wait for the data or the compiler may run here."""
-        settled = self._moving.isActive() or not self.runner.find(WARMING)
-        return (
-            step.pace == "instant" and settled and self._warm.get(step, 0) == self.project.dataset
-        )
+    def _outcome(self, step: Step[Any]) -> tuple[Any, InputError | None]:
+        try:
+            outcome = self.scheduler.advance(step.of(self.project))
+        except InputError as error:  # there is no data
+            return None, error
+        return (outcome.result, outcome.problem) if outcome else (None, None)
 
     def result(self, step: Step[R]) -> R | None:
         """The result for the project as it is now. A live step that lacks one is started."""
-        if step.after:
-            self.result(step.after)
-        if step.pace != "long" and self.results.find(step, self.project) is None:
-            if self._is_instant(step):
-                with suppress(InputError):  # the runner words the problem
-                    key = self.results.key(step, self.project) or ()
-                    self._keep(step, Outcome(key, step.compute(key)))
-            if self.results.find(step, self.project) is None and not self._moving.isActive():
-                self.run(step)
-            else:
-                self.runner.cancel(self.runner.find(step.title))
-        return self.results.result(step, self.project)
+        return self._outcome(step)[0]
+
+    def error(self, step: Step[Any]) -> InputError | None:
+        """Why the step, or one that it needs, has no result."""
+        return self._outcome(step)[1]
+
+    def problem(self, step: Step[Any]) -> str:
+        return str(self.error(step) or "")
 
     def latest(self, step: Step[R]) -> R | None:
         return self.results.latest(step, self.project)
@@ -233,37 +282,18 @@ class Document(QObject):
         """Replace a result with a fuller one for the same inputs."""
         for outcome in self.results.outcomes.get(step, ()):
             if outcome.result is old:
-                self._keep(step, replace(outcome, result=new))
+                self.scheduler.keep(replace(outcome, result=new))
                 self.changed.emit()
 
-    def problem(self, step: Step[Any]) -> str:
-        self.result(step)
-        outcome = self.results.find(step, self.project)
-        return outcome.problem if outcome else ""
+    def task(self, step: Step[Any]) -> Task | None:
+        """The one that is computing this step, for the pathway in view."""
+        try:
+            return self.runner.find(task_id(step.of(self.project)))
+        except InputError:
+            return None
 
     def run(self, step: Step[Any]) -> None:
         try:
-            key, dataset = self.results.key(step, self.project), self.project.dataset
+            self.scheduler.run(step.of(self.project))
         except InputError as error:
-            self.failed.emit(str(error))
-            return
-        running = self.runner.find(step.title)
-        if key is None or (running and running.key == key):
-            return
-
-        def keep(result: Any = None, problem: str = "") -> None:
-            self._keep(step, Outcome(key, result, problem))
-            if not problem:
-                self._warm[step] = dataset
-                self.revision += long and not step.after
-            self.changed.emit()
-
-        def work(monitor: Monitor) -> Any:
-            return step.compute(key, monitor)
-
-        long = step.pace == "long"
-        lane: LaneName = "long" if long else "live"
-        task = Task(step.title, lane, work, keep, lambda p: keep(problem=p), key, long)
-        if step.pace == "slow":  # it would start again by itself
-            task.stoppable, task.stopped = True, lambda: keep(problem=CANCELLED)
-        self.runner.submit(task)
+            self.report(Topic.EDIT, error)

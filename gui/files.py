@@ -1,15 +1,18 @@
 """Opening and saving, for menus, buttons and dropped files alike."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from analysis.examples import Example
-from analysis.results import Results, load, save
-from gui.document import OPENING, Document
+from analysis.results import Computation
+from analysis.saving import Opened, load, save
+from gui.document import Document, Place, Topic
 from gui.widgets.basic import ask_open, ask_save
 from models.expression import Choices
 from models.formats.replacing import Stamp
@@ -17,12 +20,17 @@ from models.monitor import Monitor
 from models.project import SUFFIX, Project
 
 MOST_RECENT = 6
-WORKSPACE_OF = {
-    "dataset": "Data",
-    "sheet": "Data",
-    "pathways": "Pathway",
-    "pair_list": "Coexpression",
+# Where a change to each part of the project shows.
+PLACE_OF = {
+    "dataset": Place.DATA,
+    "sheet": Place.DATA,
+    "pathways": Place.PATHWAY,
+    "pair_list": Place.COEXPRESSION,
 }
+
+
+def _opener(name: str) -> Any:
+    return resolve_name(f"analysis.opening:{name}")
 
 
 def recent_projects() -> list[Path]:
@@ -39,7 +47,8 @@ class Files:
     """Readers are imported by the work that needs them, off the GUI thread."""
 
     def __init__(self, document: Document, window: QWidget) -> None:
-        self._document, self._window = document, window
+        self._document = document
+        self._window = window
         self._places: dict[str, Path] = {}
         self._stamps: dict[Path, Stamp] = {}  # of projects, as they were last read or written
 
@@ -60,98 +69,147 @@ class Files:
         elif answer == buttons.Discard:
             go_on()
 
-    def open_saved(self, path: Path, then: Callable[[Project, Results], None]) -> None:
+    def open_saved(
+        self,
+        path: Path,
+        *,
+        saves_there: bool = False,
+        place: Place | None = None,
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
         document = self._document
 
-        def work(_: Monitor) -> tuple[Stamp, Project, Results]:
-            return Stamp.of(path), *load(path)
+        def work(monitor: Monitor) -> tuple[Stamp, Opened]:
+            return Stamp.of(path), load(path, monitor)
+
+        def show(stamp: Stamp, opened: Opened) -> None:
+            self._stamps[path] = stamp
+            document.drop_slow_edits()
+            document.reset(opened.project, path if saves_there else None, opened.results, place)
+            document.report(Topic.NEWS, opened.news)
+            for job in opened.pending:
+                document.scheduler.run(job)
+            then()
 
         def start() -> None:
-            before = document.undo.index(), document.revision
+            before = document.snapshot()[0], document.revision
 
-            def done(found: tuple[Stamp, Project, Results]) -> None:
-                if before == (document.undo.index(), document.revision):
-                    self._stamps[path] = found[0]
-                    then(*found[1:])
+            def done(found: tuple[Stamp, Opened]) -> None:
+                now = document.snapshot()[0], document.revision
+                if now == (document.viewed(before[0]), before[1]):
+                    show(*found)
                 else:  # there is new work to ask about
                     self.unless_unsaved(start)
 
-            document.start(OPENING, work, done)
+            document.report(Topic.EDIT)
+            document.start(self, f"Opening {path.name}", work, done)
 
         self.unless_unsaved(start)
 
     def new(self) -> None:
-        self.unless_unsaved(lambda: self._document.reset(Project()))
+        def start_anew() -> None:
+            self._document.drop_slow_edits()
+            self._document.reset(Project())
+
+        self.unless_unsaved(start_anew)
 
     def open_example(self, example: Example) -> None:
-        def show(project: Project, results: Results) -> None:
-            self._document.reset(project, None, results, "Coexpression")
+        self.open_saved(example.path, place=Place.COEXPRESSION)
 
-        self.open_saved(example.path, show)
+    def _show_opened(self, paths: list[Path], project: Project) -> None:
+        """Make the edit, and show the workspace that it changed."""
+        document = self._document
+        before = document.project
+        self._places.update((path.name, path) for path in paths)
+        document.edit(f"Open {paths[0].name}", document.viewed(project))
+        for field, place in PLACE_OF.items():
+            if getattr(project, field) != getattr(before, field):
+                document.workspace_wanted.emit(place)
+                break
 
-    def _open_project(self, path: Path) -> None:
-        def show(project: Project, results: Results) -> None:
-            _remember(path)
-            self._document.reset(project, path, results)
-
-        self.open_saved(path, show)
-
-    def _add(self, opener: str, paths: list[Path], *more: object) -> None:
-        """Open files with a function of analysis.opening, and show the workspace that changed."""
-        document, before = self._document, self._document.project
-
-        def work(project: Project, monitor: Monitor) -> Project:
-            for each in [paths] if opener == "with_files" else paths:
-                project = resolve_name(f"analysis.opening:{opener}")(project, each, monitor, *more)
-            return project
-
-        def show() -> None:
-            self._places.update((path.name, path) for path in paths)
-            now = document.project
-            for field, place in WORKSPACE_OF.items():
-                if getattr(now, field) != getattr(before, field):
-                    document.workspace_wanted.emit(place)
-                    break
+    def _add(self, paths: list[Path], opener: Callable[[Computation, Path], Project]) -> None:
+        def work(known: Computation) -> Project:
+            for path in paths:
+                known.project = opener(known, path)
+            return known.project
 
         if paths:
-            document.edit_later(f"Open {paths[0].name}", work, show)
+            self._document.later(
+                f"Opening {paths[0].name}", work, partial(self._show_opened, paths)
+            )
+
+    def _ask(self, question: str, opener: str) -> None:
+        """Open files with a function of analysis.opening."""
+        self._add(
+            ask_open(self._window, question),
+            lambda known, path: _opener(opener)(known.project, path, known.monitor),
+        )
 
     def open(self, paths: list[Path]) -> None:
+        """Files of any kind. Other expression data starts a new project."""
+
+        def work(known: Computation) -> Any:
+            return _opener("open_files")(known.project, paths, known.monitor, known.results)
+
+        def start_anew(project: Project) -> None:
+            self._document.reset(Project())
+            self._show_opened(paths, project)
+
+        def apply(dropped: Any) -> None:
+            if dropped.anew:
+                self.unless_unsaved(partial(start_anew, dropped.project))
+            else:
+                self._show_opened(paths, dropped.project)
+
         if projects := [path for path in paths if path.suffix.lower() == SUFFIX]:
-            self._open_project(projects[0])
-        else:
-            self._add("with_files", paths)
+            self.open_saved(projects[0], saves_there=True, then=partial(_remember, projects[0]))
+        elif paths:
+            self._document.later(f"Opening {paths[0].name}", work, apply)
 
     def ask_open(self) -> None:
         self.open(ask_open(self._window, "Open expression files or a project"))
 
+    def ask_other_data(self) -> None:
+        self._ask("Replace this project's data", "with_data")
+
     def ask_sheet(self) -> None:
-        self._add("with_sheet", ask_open(self._window, "Open a sample sheet"))
+        self._ask("Open a sample sheet", "with_sheet")
 
     def ask_platform(self) -> None:
-        self._add("with_annotation", ask_open(self._window, "Open a platform file"))
+        self._ask("Open a platform file", "with_annotation")
 
     def ask_more_data(self) -> None:
-        self._add("with_more_data", ask_open(self._window, "Add a data set"))
+        self._ask("Add a data set", "with_more_data")
 
     def ask_pairs(self) -> None:
-        self._add("with_pairs", ask_open(self._window, "Open a list of pairs"))
+        self._ask("Open a list of pairs", "with_pairs")
 
     def ask_gene_sets(self) -> None:
-        self._add("with_gene_sets", ask_open(self._window, "Open a GMT file"))
+        self._ask("Open a GMT file", "with_gene_sets")
 
     def ask_reference(self) -> None:
-        self._add("with_reference", ask_open(self._window, "Open a reference network"))
+        self._ask("Open a reference network", "with_reference")
 
     def ask_pathway(self) -> None:
-        self._add("with_pathway", ask_open(self._window, "Open a pathway"))
+        def opener(known: Computation, path: Path) -> Project:
+            return _opener("with_pathway")(known.project, path, known.monitor, known.results)
+
+        self._add(ask_open(self._window, "Open a pathway"), opener)
 
     def read_again(self, index: int, choices: Choices) -> None:
         """Read an input's file another way. A project does not store where its files lay."""
-        name = self._document.project.data.inputs[index].source.name
-        known = self._places.get(name)
-        paths = [known] if known and known.exists() else ask_open(self._window, f"Find {name}")
-        self._add("with_input", paths[:1], choices, index)
+        source = self._document.project.data.inputs[index].source
+
+        def opener(known: Computation, path: Path) -> Project:
+            sources = [item.source for item in known.project.data.inputs]
+            if source not in sources:  # it has been removed meanwhile
+                return known.project
+            place = sources.index(source)
+            return _opener("with_input")(known.project, path, known.monitor, choices, place)
+
+        path = self._places.get(source.name)
+        paths = [path] if path and path.exists() else ask_open(self._window, f"Find {source.name}")
+        self._add(paths[:1], opener)
 
     def export_pathway(self) -> None:
         pathway = self._document.project.pathway
@@ -173,7 +231,8 @@ class Files:
             )
         if path is None:
             return
-        (project, results), revision = document.snapshot(), document.revision
+        project, results = document.snapshot()
+        revision = document.revision
         agreed = ask or document.path is None  # the dialog has asked before replacing a file
 
         def work(_: Monitor) -> None:
@@ -186,4 +245,4 @@ class Files:
             if not document.modified:
                 then()
 
-        document.write(path, work, saved)
+        document.write(path, work, saved, Topic.SAVE)

@@ -29,7 +29,9 @@ class Menus:
         self, window: QMainWindow, document: Document, files: Files, workspace: Callable[[], str]
     ) -> None:
         self._workspace = workspace
-        self._window, self._document, self._files = window, document, files
+        self._window = window
+        self._document = document
+        self._files = files
         bar = window.menuBar()
         menu = self.file = bar.addMenu("&File")
         add_action(menu, "&New project", files.new, Key.New)
@@ -39,6 +41,8 @@ class Menus:
         examples = menu.addMenu("Open an &example")
         for example in EXAMPLES:
             add_action(examples, example.title, partial(files.open_example, example))
+        self.other_data = add_action(menu, "Replace the &data…", files.ask_other_data)
+        self.other_data.setStatusTip("Keep the settings, lists and pathways, and use other data")
         menu.addSeparator()
         self.save = add_action(menu, "&Save", files.save, Key.Save)
         add_action(menu, "Save &as…", partial(files.save, ask=True), "Ctrl+Shift+S")
@@ -77,6 +81,7 @@ class Menus:
         self.manual.turn_to("The window" if self._workspace() else "Tutorial", self._workspace())
 
     def _follow(self) -> None:
+        self.other_data.setEnabled(self._document.project.dataset is not None)
         self.report.setEnabled(not self._document.project.empty)
 
     def _name_undo(self) -> None:

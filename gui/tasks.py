@@ -1,7 +1,7 @@
 """The one way in which work leaves the GUI thread."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any, Literal
@@ -16,13 +16,14 @@ LaneName = Literal["live", "long", "saving", "warming"]
 THREADS = ("live", "live", "long", "saving", "warming")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class Task:
+    id: Hashable = field(default_factory=object)  # it gives way to a newer task of this id
     title: str
-    lane: LaneName
+    lane: LaneName = "live"
     work: Callable[[Monitor], Any]
     done: Callable[[Any], None]
-    failed: Callable[[str], None]
+    failed: Callable[[InputError], None]
     key: object = None  # the inputs that it works on
     stoppable: bool = False  # whether the user is offered Cancel
     stopped: Callable[[], None] = lambda: None  # called if they take it
@@ -68,8 +69,6 @@ class Lane(QThread):
 
 
 class Runner(QObject):
-    """A task gives way to a newer one of its title, unless it is saving."""
-
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -81,31 +80,31 @@ class Runner(QObject):
             lane.ended.connect(self._ended)
             lane.start()
 
-    def find(self, title: str) -> Task | None:
-        return next((task for task in self.tasks if task.title == title), None)
+    def find(self, id: Hashable) -> Task | None:
+        return next((task for task in self.tasks if task.id == id), None)
 
     def submit(self, task: Task) -> None:
-        self.cancel(self.find(task.title))
+        self.cancel(task.id)
         self.tasks.append(task)
         self._queues[task.lane].put(task)
         self.changed.emit()
 
-    def cancel(self, task: Task | None) -> None:
-        if task in self.tasks and task and task.lane != "saving":
+    def cancel(self, id: Hashable) -> None:
+        if task := self.find(id):
             task.cancelled = True
             self.tasks.remove(task)
             self.changed.emit()
 
     def stop(self, task: Task | None) -> None:
         """Cancel at the user's wish."""
-        self.cancel(task)
-        if task:
+        if task in self.tasks and task:
+            self.cancel(task.id)
             task.stopped()
 
     def cancel_all(self, *lanes: LaneName) -> None:
         for task in list(self.tasks):
             if task.lane in lanes:
-                self.cancel(task)
+                self.cancel(task.id)
 
     def close(self) -> None:
         self.cancel_all("live", "long", "warming")
@@ -123,9 +122,9 @@ class Runner(QObject):
         if error is None:
             task.done(result)
         elif isinstance(error, InputError):
-            task.failed(str(error))
+            task.failed(error.with_traceback(None))  # which would keep its data alive
         elif isinstance(error, MemoryError):
-            task.failed(f"{task.title} {NO_MEMORY}")
+            task.failed(InputError(f"{task.title} {NO_MEMORY}"))
         elif not isinstance(error, Cancelled):
-            task.failed(f"{task.title} failed because of a fault in Coexpath: {error!r}")
+            task.failed(InputError(f"{task.title} failed through a fault in Coexpath: {error!r}"))
             raise error

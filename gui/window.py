@@ -17,18 +17,21 @@ from PySide6.QtWidgets import (
 )
 
 from gui.autosave import Autosave, RecoveryBar
-from gui.document import OPENING, Document
+from gui.banner import Banner
+from gui.document import Document, Place
 from gui.figures.base import Figure
 from gui.files import Files
 from gui.menus import Menus, add_action
 from gui.theme import Theme
 from gui.welcome import Welcome
-from gui.widgets.basic import Notice, button, column, holding, row
+from gui.widgets.basic import column, holding, row
 from gui.widgets.figure_button import offer_saving
+from gui.widgets.forgetting import forget_project
 from gui.widgets.progress import status_progress
 from gui.workspaces import Workspace, coexpression, data, network, pathway
 
-SIDE_WIDTH, BELOW_SHARE = 312, 0.38
+SIDE_WIDTH = 312
+BELOW_SHARE = 0.38
 Area = Qt.DockWidgetArea
 SIDES = (Area.LeftDockWidgetArea, Area.RightDockWidgetArea)
 
@@ -46,19 +49,15 @@ class Window(QMainWindow):
             module.build(self.document, self.files)
             for module in (data, coexpression, network, pathway)
         )
-        self.workspaces = {workspace.name: workspace for workspace in built}
+        self.workspaces: dict[str, Workspace] = {workspace.name: workspace for workspace in built}
         self.current = ""
         self._leaving = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._docks = {name: self._add_workspace(w) for name, w in self.workspaces.items()}
         self._add_toolbar()
-        self.message = Notice("error")
-        self._banner = holding(
-            row(self.message, button("Dismiss", self._report), margin=4), "error"
-        )
-        self._banner.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        centre = column(self._banner, self.recovery, self._pages, spacing=0)
+        self.banner = Banner(self.document)
+        centre = column(self.banner, self.recovery, self._pages, spacing=0)
         centre.setStretch(2, 1)
         self.setCentralWidget(holding(centre))
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -68,12 +67,9 @@ class Window(QMainWindow):
         for figure in self.findChildren(Figure):
             offer_saving(self.document, figure)
         self.document.changed.connect(self._follow)
-        self.document.failed.connect(self._report)
+        self.document.replaced.connect(self._forget)
         self.document.said.connect(lambda text: self.statusBar().showMessage(text, 6000))
         self.document.workspace_wanted.connect(self.show_workspace)
-        self.document.runner.changed.connect(self._clear_old_report)
-        self.document.undo.indexChanged.connect(lambda: self._report())
-        self._report()
         self._follow()
         self.resize(1366, 768)
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
@@ -151,7 +147,8 @@ class Window(QMainWindow):
         )
         for dock, (area, size) in zip(self._shown_docks(), usual, strict=False):
             if isinstance(kept := QSettings().value(f"layout/{dock.objectName()}"), QPoint):
-                area, size = Area(kept.x()), kept.y()
+                area = Area(kept.x())
+                size = kept.y()
             self.addDockWidget(area, dock)
             dock.show()
             way = Qt.Orientation.Horizontal if area in SIDES else Qt.Orientation.Vertical
@@ -190,15 +187,12 @@ class Window(QMainWindow):
         self.tabs.setEnabled(started)
         self.toolbar.setVisible(started)
         if started != bool(self.current):
-            self.show_workspace("Data" if started else "")
+            self.show_workspace(Place.DATA if started else "")
 
-    def _report(self, problem: str = "") -> None:
-        self.message.say(problem)
-        self._banner.setVisible(bool(problem))
-
-    def _clear_old_report(self) -> None:
-        if self.document.runner.find(OPENING):
-            self._report()
+    def _forget(self) -> None:
+        self.document.blockSignals(True)  # or the old project would be shown, only to be dropped
+        forget_project(self)
+        self.document.blockSignals(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,4 +1,4 @@
-"""The two ways in which work ends early without being a fault of the program."""
+"""How work ends early without a fault of the program, and the wording that messages share."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,14 @@ NO_MEMORY = "needs more memory than this computer has free. Close other programs
 
 class InputError(Exception):
     """Something that the user can put right. The message names the cause in their words."""
+
+
+class TooManyPushes(InputError):
+    """Pushing fewer genes at once would put it right."""
+
+
+class Stopped(InputError):
+    """The user cancelled a step that would otherwise start again by itself."""
 
 
 class Cancelled(Exception):
@@ -21,3 +29,8 @@ def name_list(names: Sequence[str], most: int = 6) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentences(*parts: str) -> str:
+    """Those that are not empty, as one text."""
+    return " ".join(part for part in parts if part)

@@ -10,6 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
+from models.genes import GeneIndex
 from models.names import numbered
 from models.settings import Recipe
 from models.table import Column, Table, Text
@@ -66,17 +67,16 @@ class Source:
 
     @property
     def summary(self) -> str:
-        kind = f"{self.kind}, {self.part}" if len(self.parts) > 1 else self.kind
+        facts = [self.kind]
         if len(self.parts) > 1:
-            kind += f" (of {name_list(self.parts)})"
-        facts = (
-            kind,
-            self.origin.platform * (self.origin.platform != self.part),
-            self.origin.organism,
-        )
-        turned = ", with the samples in rows" * self.samples_in_rows
+            facts = [f"{self.kind}, {self.part} (of {name_list(self.parts)})"]
+        if self.origin.platform != self.part:
+            facts.append(self.origin.platform)
+        facts.append(self.origin.organism)
         shape = f"{len(self.ids):,} rows × {len(self.samples):,} samples"
-        return f"{'; '.join(filter(None, facts))}: {shape}{turned}."
+        if self.samples_in_rows:
+            shape += ", with the samples in rows"
+        return f"{'; '.join(filter(None, facts))}: {shape}."
 
 
 @dataclass(frozen=True)
@@ -160,9 +160,9 @@ class Expression:
     genes: tuple[str, ...]
     samples: tuple[str, ...]
     values: Floats
-    steps: tuple[Preparation, ...] = ()
-    joining: str = ""
-    human: bool = True
+    steps: tuple[Preparation, ...] = field(default=(), compare=False)
+    joining: str = field(default="", compare=False)
+    species: str = "human"
 
     @property
     def shape(self) -> str:
@@ -181,10 +181,8 @@ class Expression:
         return int(np.isnan(self.values.sum(axis=1)).sum())
 
     @cached_property
-    def rows(self) -> dict[str, int]:
-        """Each gene's row, under its name and under that name in lower case."""
-        exact = {gene: row for row, gene in enumerate(self.genes)}
-        return {gene.casefold(): row for gene, row in exact.items()} | exact
+    def index(self) -> GeneIndex:
+        return GeneIndex(self.genes, self.species)
 
     def table(self) -> Table:
         samples = (Column(s, s, self.values[:, i], style=".3f") for i, s in enumerate(self.samples))

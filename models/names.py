@@ -8,7 +8,9 @@ from models.errors import InputError, name_list
 
 def numbered(names: Sequence[str]) -> list[str]:
     """The names, with repeats told apart as “name (2)”."""
-    taken, repeats, result = set(names), Counter[str](), []
+    taken = set(names)
+    repeats = Counter[str]()
+    result = []
     for name in names:
         unique = name
         repeats[name] += 1

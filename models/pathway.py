@@ -1,7 +1,7 @@
 """A pathway as the user draws it. Every edit returns a new one."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
@@ -75,10 +75,11 @@ class Pathway:
     edges: tuple[Edge, ...] = ()
     edits: tuple[LevelEdit, ...] = ()
     markers: tuple[str, ...] = ()  # if there are any, only these genes make up the target
-    barred: tuple[
-        tuple[str, int], ...
-    ] = ()  # pushes that are ruled out: a gene, and 1 for up or -1
+    # Pushes that are ruled out: a gene, and 1 for up or -1 for down.
+    barred: tuple[tuple[str, int], ...] = ()
     notes: tuple[str, ...] = ()  # what its file held that is not here
+    # Kept through every edit, so that results and slow edits find the pathway that they belong to.
+    identity: object = field(default_factory=object, compare=False, metadata={"saved": False})
 
     def __post_init__(self) -> None:
         genes = set(self.genes)
@@ -97,7 +98,7 @@ class Pathway:
     def size(self) -> str:
         loose = sum(not edge.directed for edge in self.edges)
         text = f"{errors.count(len(self.nodes), 'node')}, {errors.count(len(self.edges), 'edge')}"
-        return text + f" ({loose:,} without a direction)" * bool(loose)
+        return f"{text} ({loose:,} without a direction)" if loose else text
 
     @property
     def unconnected(self) -> list[str]:
@@ -125,10 +126,12 @@ class Pathway:
             if all(abs(n.x - x) > 0.8 * COLUMN or abs(n.y - y) > 0.8 * ROW for n in self.nodes)
         )
 
-    def with_gene(self, gene: str, x: float = 0, y: float = 0) -> "Pathway":
+    def with_gene(
+        self, gene: str, x: float = 0, y: float = 0, options: tuple[str, ...] = ()
+    ) -> "Pathway":
         if gene in self.genes:
             return self
-        return replace(self, nodes=(*self.nodes, Node(gene, x, y)))
+        return replace(self, nodes=(*self.nodes, Node(gene, x, y, options)))
 
     def with_edges(self, new: Iterable[Edge]) -> "Pathway":
         """Add the edges, each in the place of one that has its ends."""
@@ -139,13 +142,22 @@ class Pathway:
         return self.without(set(self.genes).difference(genes))
 
     def moved(self, places: Mapping[str, tuple[float, float]]) -> "Pathway":
-        nodes = (Node(n.gene, *places[n.gene]) if n.gene in places else n for n in self.nodes)
+        nodes = []
+        for node in self.nodes:
+            x, y = places.get(node.gene, (node.x, node.y))
+            nodes.append(replace(node, x=x, y=y))
         return replace(self, nodes=tuple(nodes))
 
     def renamed(self, names: Mapping[str, str]) -> "Pathway":
         """Nodes that get one name become one node."""
         new = {gene: names.get(gene, gene) for gene in self.genes}
-        nodes = {new[node.gene]: replace(node, gene=new[node.gene]) for node in self.nodes}
+        nodes: dict[str, Node] = {}
+        for node in self.nodes:
+            gene = new[node.gene]
+            options = node.options
+            if gene in nodes:
+                options = tuple(dict.fromkeys((*nodes[gene].options, *options)))
+            nodes[gene] = replace(node, gene=gene, options=options)
         edges = (
             replace(e, source=new[e.source], target=new[e.target])
             for e in self.edges

@@ -1,11 +1,11 @@
 """The whole of the user's work, as one frozen value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from models.errors import InputError
-from models.expression import Dataset, Series
+from models.expression import Dataset, Input, Series
 from models.pathway import Pathway
 from models.samples import ALL_SAMPLES, Group, Grouping, Sheet
 from models.settings import (
@@ -19,6 +19,7 @@ from models.settings import (
     ScanSettings,
     SimulationSettings,
 )
+from models.study import Covariate, Design
 
 SUFFIX = ".coexpath"
 MOST_PANELS = 8
@@ -26,22 +27,6 @@ MOST_PANELS = 8
 VIEW = ("pair", "panels", "scanned_gene", "reverse", "pushes")
 # For each dragged gene of the network: its x and y in the layout, and where it was put.
 Moves = Mapping[str, tuple[float, float, float, float]]
-
-
-@dataclass(frozen=True)
-class Study:
-    """The data with the groups in use: reference and case, or all samples as one."""
-
-    dataset: Dataset
-    groups: tuple[Group, ...]
-
-    def within(self, which: str) -> "Study":
-        """With one group: the reference, the case, or both together."""
-        if len(self.groups) == 1:
-            return self
-        reference, case = self.groups
-        both = Group(f"{reference.name} and {case.name}", reference.samples + case.samples)
-        return Study(self.dataset, ({"reference": reference, "case": case}.get(which, both),))
 
 
 @dataclass(frozen=True)
@@ -80,7 +65,7 @@ class Project:
     gene_sets: GeneSets | None = None
     reference_network: PairList | None = None
     gene_notes: Mapping[str, str] = field(default_factory=dict)
-    pathways: tuple[Pathway, ...] = (Pathway(),)
+    pathways: tuple[Pathway, ...] = field(default_factory=lambda: (Pathway(),))
     active_pathway: int = 0
     reverse: bool = False  # whether the way to the case group is shown, not the way back
     pushes: tuple[tuple[str, int], ...] = ()  # the selected intervention
@@ -116,18 +101,23 @@ class Project:
         return list(dict.fromkeys([self.grouping.reference, self.grouping.case, *others]))
 
     @cached_property
-    def study(self) -> Study:
+    def design(self) -> Design:
         if self.grouping is None:
-            return Study(self.data, (Group(ALL_SAMPLES, self.data.samples),))
-        names = (self.grouping.reference, self.grouping.case)
-        return Study(self.data, tuple(self.group(name) for name in names))
+            return Design((Group(ALL_SAMPLES, self.data.samples),))
+        return Design((self.group(self.grouping.reference), self.group(self.grouping.case)))
+
+    @property
+    def covariates(self) -> tuple[Covariate, ...]:
+        if self.covariate not in self.sheet.columns or not self.covariate:
+            return ()
+        return (Covariate(self.covariate, self.sheet.columns[self.covariate]),)
 
     @cached_property
-    def drawn(self) -> Study:
+    def drawn(self) -> Design:
         """The groups in which the pair is drawn."""
         if self.grouping and self.panels == "every":
-            return Study(self.data, tuple(map(self.group, self.group_names()[:MOST_PANELS])))
-        return self.study.within("both") if self.panels == "both" else self.study
+            return Design(tuple(map(self.group, self.group_names()[:MOST_PANELS])))
+        return self.design.within("both") if self.panels == "both" else self.design
 
     @property
     def drawn_colour(self) -> int:
@@ -138,6 +128,36 @@ class Project:
     def pathway(self) -> Pathway:
         return self.pathways[self.active_pathway]
 
+    def views(self) -> Iterator["Project"]:
+        """The project with each pathway in view, in each direction. Its own view comes first."""
+        yield self
+        for index in range(len(self.pathways)):
+            for reverse in (False, True):
+                yield replace(self, active_pathway=index, reverse=reverse)
+
+    def with_inputs(self, inputs: Sequence[Input], origins: Sequence[int | None]) -> "Project":
+        """Other data sets. `origins` gives the place that each had before, or None if it is new.
+
+        A name that two files share is numbered by their order, so what is known of a sample
+        follows it to its new name.
+        """
+        old, new = self.data, Dataset(tuple(inputs))
+        names: dict[str, str] = {}
+        for item, now, origin in zip(inputs, new.sample_names, origins, strict=True):
+            if origin is not None:
+                in_file = old.inputs[origin].source.samples
+                before = dict(zip(in_file, old.sample_names[origin], strict=True))
+                pairs = zip(item.source.samples, now, strict=True)
+                names.update((before[sample], name) for sample, name in pairs if sample in before)
+        excluded = tuple(sorted(names[name] for name in old.excluded if name in names))
+        return replace(
+            self, dataset=replace(new, excluded=excluded), sheet=self.sheet.renamed(names)
+        )
+
+    def without_input(self, index: int) -> "Project":
+        kept = [i for i in range(len(self.data.inputs)) if i != index]
+        return self.with_inputs([self.data.inputs[i] for i in kept], kept)
+
     def with_network_preset(self, published: bool) -> "Project":
         if not published:
             return replace(self, genes=GeneSettings(), edges=EdgeSettings(), cut=CutSettings())
@@ -147,8 +167,10 @@ class Project:
         )
 
     def with_pathway(self, pathway: Pathway) -> "Project":
+        """In the place of the pathway that it is an edit of, or else of the current one."""
+        places = {old.identity: index for index, old in enumerate(self.pathways)}
         pathways = list(self.pathways)
-        pathways[self.active_pathway] = pathway
+        pathways[places.get(pathway.identity, self.active_pathway)] = pathway
         return replace(self, pathways=tuple(pathways))
 
     def without_pathway(self) -> "Project":
@@ -160,9 +182,10 @@ class Project:
     def with_new_pathway(self, pathway: Pathway) -> "Project":
         """Add a pathway and make it current. It takes the place of an empty one."""
         kept = tuple(old for old in self.pathways if old.nodes)
-        names, name, number = {old.name for old in kept}, pathway.name, 1
-        while name in names:
+        name = pathway.name
+        number = 1
+        while name in {old.name for old in kept}:
             number += 1
             name = f"{pathway.name} {number}"
-        pathways = (*kept, replace(pathway, name=name))
+        pathways = (*kept, replace(pathway, name=name, identity=object()))
         return replace(self, pathways=pathways, active_pathway=len(kept))

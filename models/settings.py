@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from models.errors import InputError
+from models.scores import SCORES
 
 T = TypeVar("T")
 
@@ -220,19 +221,44 @@ class GeneSettings(Settings):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class EdgeScorer:
+    title: str
+    method: str  # in a methods section
+    correlation: bool = False  # it is the same both ways, and theory gives its chance edges
+    on_ranks: bool = False
+    directed: bool = False
+
+
+EDGE_SCORERS = {
+    "pearson": EdgeScorer(
+        title="Pearson", method="the size of Pearson's correlation", correlation=True
+    ),
+    "spearman": EdgeScorer(
+        title="Spearman",
+        method="the size of Spearman's correlation",
+        correlation=True,
+        on_ranks=True,
+    ),
+    "cod-b": EdgeScorer(
+        title="CoD-B", method="the greater of their two CoD-Bs (Li et al. 2009; k = 4, M = √N)"
+    ),
+    "fitted": EdgeScorer(title="Fitted CoD", method="the greater of their two fitted CoDs"),
+    "predictors": EdgeScorer(
+        title="Several predictors",
+        method="randomised forward selection of several predictors on half-samples",
+        directed=True,
+    ),
+}
+
+
 @dataclass(frozen=True)
 class EdgeSettings(Settings):
     method: str = setting(
         "pearson",
         "Edges by",
         "Only several predictors suggest a direction.",
-        choices={
-            "pearson": "Pearson",
-            "spearman": "Spearman",
-            "cod-b": "CoD-B",
-            "fitted": "Fitted CoD",
-            "predictors": "Several predictors",
-        },
+        choices={name: scorer.title for name, scorer in EDGE_SCORERS.items()},
     )
     edges_in: str = setting(
         "within",
@@ -246,6 +272,10 @@ class EdgeSettings(Settings):
             "case": "Case only",
         },
     )
+
+    @property
+    def scorer(self) -> EdgeScorer:
+        return EDGE_SCORERS[self.method]
 
 
 @dataclass(frozen=True)
@@ -321,7 +351,7 @@ class SimulationSettings(Settings):
         "Reach, as published: the chance that one push brings the whole pathway to its target. "
         "Recovery: how many genes reach their target level while the pushed ones are held, as by a "
         "drug. Recovery is chosen where genes that nothing regulates differ.",
-        choices={"auto": "As fits the pathway", "reach": "Reach", "recovery": "Recovery"},
+        choices={"auto": "As fits the pathway"} | {name: s.title for name, s in SCORES.items()},
     )
     steps: int = setting(
         3, "Steps", "The pathway has this many steps to reach its target (K).", low=1, high=10

@@ -15,7 +15,8 @@ from PySide6.QtSvg import QSvgRenderer
 from models import VERSION
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD, DIST = ROOT / "build", ROOT / "dist"
+BUILD = ROOT / "build"
+DIST = ROOT / "dist"
 
 
 def draw_icons() -> None:

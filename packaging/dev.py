@@ -100,7 +100,8 @@ def main() -> int:
         sys.exit(f"usage: python3 packaging/dev.py {{{','.join(ACTIONS)}}} [ARGUMENT...]")
     if not (3, 11) <= sys.version_info[:2] <= (3, 14):
         sys.exit("Coexpath needs Python 3.11 to 3.14.")
-    action, arguments = sys.argv[1], sys.argv[2:]
+    action = sys.argv[1]
+    arguments = sys.argv[2:]
     extra, commands = ACTIONS[action]
     install_system_packages()
     install_project(extra)

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from analysis import opening
+from analysis.coexpression.scan import detailed
 from analysis.examples import BLADDER, LEUKAEMIA, Example
-from analysis.results import Computation, Results, save
+from analysis.results import Computation, Results
+from analysis.saving import save
 from analysis.steps import GENE_SCAN, GENOME_SCAN, STABILITY, STEPS
 from models.monitor import SILENT
 from models.pathway import COLUMN, ROW
@@ -42,7 +44,7 @@ def make(
     for step in STEPS:
         work.result(step)
     for step in (GENE_SCAN, GENOME_SCAN):
-        work.detailed(step, np.arange(1000))
+        detailed(work, step, np.arange(1000))
     work.project = replace(project, reverse=True)
     work.result(STABILITY)
     save(project, work.results, example.path)

@@ -20,7 +20,8 @@ from tests.benchmarks.window import new_user  # noqa: E402
 def write_series(path: Path) -> None:
     """The bladder example, laid out as GEO's series matrices are."""
     project = bare(BLADDER)
-    source, tissue = project.data.inputs[0].source, project.sheet.columns["group"]
+    source = project.data.inputs[0].source
+    tissue = project.sheet.columns["group"]
     rows = [
         ["!Sample_title", *(f"{tissue[name]} {i + 1}" for i, name in enumerate(source.samples))],
         ["!Sample_characteristics_ch1", *(f"tissue: {tissue[name]}" for name in source.samples)],

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.results import KINDS, Computation, Results
+from analysis import opening
+from analysis.results import Computation, Results
+from analysis.saving import KINDS, load
 from analysis.steps import STEPS
 from models.expression import Dataset, Input, Source
 from models.formats.project import load_project
@@ -32,14 +34,24 @@ def rows_of(table):
 
 def bare(example):
     """An example's project without its results, so that all is computed."""
-    return load_project(example.path, KINDS)[0]
+    return load_project(example.path, KINDS).project
+
+
+def loaded(path):
+    found = load(path)
+    return found.project, found.results
+
+
+def opened(*paths, project=None):
+    """The project after a drop of these files."""
+    return opening.open_files(project or Project(), list(paths)).project
 
 
 def assert_same(a, b, tolerance=0.0, where="result"):
     """Equal all the way down, though results and matrices compare by identity."""
     if is_dataclass(a):
         assert type(a) is type(b), where
-        for item in fields(a):
+        for item in (item for item in fields(a) if item.metadata.get("saved", True)):
             assert_same(
                 getattr(a, item.name), getattr(b, item.name), tolerance, f"{where}.{item.name}"
             )

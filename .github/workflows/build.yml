@@ -13,8 +13,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The Linux build runs on its own C library or a newer one, hence the older Ubuntu.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        # The Linux build runs on its own C library or a newer one, hence not the latest Ubuntu.
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

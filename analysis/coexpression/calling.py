@@ -1,23 +1,20 @@
 """Which screened pairs are coexpressed, and which differ between the groups."""
 
 import math
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from analysis.coexpression.scoring import Method, informative_cod, method_of, standardised_pair
 from analysis.kernels import Random, kernel, random_for, shuffle
 from analysis.parallel import in_parallel
-from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.screen import Calls, Screen
 from models.settings import CallSettings
+from models.study import Study
 
 ENOUGH = 20
-# A threshold can be moved without testing its old candidates again.
-_tested: WeakKeyDictionary[Screen, dict[tuple[int, int], float]] = WeakKeyDictionary()
 
 
 @kernel
@@ -28,7 +25,8 @@ def _difference(pooled: Floats, labels: Ints, method: Method) -> float:
         n = 0
         for i in range(len(labels)):
             if labels[i] == group:
-                x[n], y[n] = pooled[0, i], pooled[1, i]
+                x[n] = pooled[0, i]
+                y[n] = pooled[1, i]
                 n += 1
         difference = informative_cod(x[:n], y[:n], method) - difference
     return abs(difference)
@@ -46,26 +44,25 @@ def _relabel(
     return reached, tried
 
 
-def difference_p(screen: Screen, pair: int, most: int, monitor: Monitor) -> float:
+def difference_p(study: Study, screen: Screen, pair: int, most: int, monitor: Monitor) -> float:
     """Standardise each gene within each group, so that only the relation differs, and relabel."""
-    data = prepared(screen.study.dataset)
-    rows = np.array([data.rows[gene] for gene in screen.pairs[pair]])
-    found = (standardised_pair(values) for values in group_matrices(screen.study, rows))
+    rows = np.array([study.data.index.rows[gene] for gene in screen.pairs[pair]])
+    found = (standardised_pair(values) for values in study.matrices(rows))
     groups = [both * math.sqrt(both.shape[1] - 1) for both in found if both is not None]
-    pooled, labels = np.hstack(groups), np.repeat([0, 1], [both.shape[1] for both in groups])
+    pooled = np.hstack(groups)
     order = np.argsort(pooled[0], kind="stable")
-    pooled, labels = np.ascontiguousarray(pooled[:, order]), labels[order]
-    method, random = (
-        method_of(screen.settings),
-        random_for(screen.seed, *screen.pairs[pair], "labels"),
-    )
+    pooled = np.ascontiguousarray(pooled[:, order])
+    labels = np.repeat([0, 1], [both.shape[1] for both in groups])[order]
+    method = method_of(screen.settings)
+    random = random_for(screen.seed, *screen.pairs[pair], "labels")
     bar = _difference(pooled, labels, method) - 1e-9
     reached = tried = 0
     while reached < ENOUGH and tried < most:
         monitor.check()
         batch = min(most - tried, 1 + 200_000 // len(labels))
         more = _relabel(pooled, labels, method, bar, ENOUGH - reached, batch, random)
-        reached, tried = reached + more[0], tried + more[1]
+        reached += more[0]
+        tried += more[1]
     return reached / tried if reached == ENOUGH else (reached + 1) / (tried + 1)
 
 
@@ -75,7 +72,8 @@ def fisher_z(r: Floats, samples: Ints) -> Floats:
     return (z[1] - z[0]) / np.sqrt((1 / np.maximum(samples - 3, 1)).sum(axis=0))
 
 
-def call_pairs(screen: Screen, settings: CallSettings, monitor: Monitor) -> Calls:
+def call_pairs(study: Study, screen: Screen, settings: CallSettings, monitor: Monitor) -> Calls:
+    """Each pair's pattern in each group, and whether it differs (after Li, Sun and Zhan 2009)."""
     published = settings.rule == "published"
     significant = (screen.p if published else screen.fdr) <= settings.alpha
     coexpressed = screen.varies & (screen.cod >= settings.min_cod) & significant
@@ -83,17 +81,25 @@ def call_pairs(screen: Screen, settings: CallSettings, monitor: Monitor) -> Call
     size = len(screen.pairs)
     if len(screen.cod) < 2:
         blank = np.full(size, np.nan)
-        return Calls(screen, settings, patterns, np.zeros(size, int), blank, blank, blank)
+        return Calls(
+            screen=screen,
+            settings=settings,
+            patterns=patterns,
+            calls=np.zeros(size, int),
+            p=blank,
+            fdr=blank,
+            fisher_z=blank,
+        )
     rise = screen.cod[1] - screen.cod[0]
     stronger = np.where(rise > 0, coexpressed[1], coexpressed[0])
     candidate = stronger & screen.varies.all(axis=0) & (np.abs(rise) > settings.min_difference)
     # Enough relabellings that one pair alone can pass the FDR, within reason.
     most = 10_000 * min(math.ceil(2 * size / settings.alpha / 10_000), 20)
-    known = _tested.setdefault(screen, {})
+    known = screen.differences_tested
     new = [i for i in np.flatnonzero(candidate).tolist() if (i, most) not in known]
     for i, p_value in zip(
         new,
-        in_parallel(lambda i: difference_p(screen, i, most, monitor), new, monitor),
+        in_parallel(lambda i: difference_p(study, screen, i, most, monitor), new, monitor),
         strict=True,
     ):
         known[i, most] = p_value
@@ -101,4 +107,12 @@ def call_pairs(screen: Screen, settings: CallSettings, monitor: Monitor) -> Call
     adjusted = fdr(p)
     calls = candidate.astype(int) + (candidate & (published | (adjusted <= settings.alpha)))
     p, adjusted = np.where(candidate, [p, adjusted], np.nan)
-    return Calls(screen, settings, patterns, calls, p, adjusted, fisher_z(screen.r, screen.samples))
+    return Calls(
+        screen=screen,
+        settings=settings,
+        patterns=patterns,
+        calls=calls,
+        p=p,
+        fdr=adjusted,
+        fisher_z=fisher_z(screen.r, screen.samples),
+    )

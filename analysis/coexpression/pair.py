@@ -12,15 +12,13 @@ from analysis.coexpression.scoring import (
 )
 from analysis.coexpression.shuffles import SMALLEST_P, Plain, shuffle_test
 from analysis.kernels import random_for
-from analysis.preparation.genes import row_of
-from analysis.preparation.recipe import group_matrices, prepared
 from models.arrays import Floats
 from models.errors import InputError, count
 from models.monitor import Monitor
-from models.project import Study
 from models.results.pair import ChoiceMap, GroupFit, GroupTest, PairFit, ShuffleTest
 from models.samples import Group
 from models.settings import CurveSettings
+from models.study import Study
 
 MAP_ORDERS = np.arange(2, 9)
 MAP_WIDTH = 24
@@ -29,14 +27,14 @@ SHOWN_SHUFFLES = 2000
 
 def _values(study: Study, pair: tuple[str, str]) -> tuple[tuple[str, str], list[Floats]]:
     """The pair's names in the data, and its two rows in each group."""
-    data = prepared(study.dataset)
+    data = study.data
     if not all(pair):
         raise InputError("Type a predictor gene and a target gene.")
-    rows = [row_of(data, gene) for gene in pair]
+    rows = [data.index.require(gene) for gene in pair]
     if rows[0] == rows[1]:
         raise InputError(f"{data.genes[rows[0]]} predicts itself perfectly. Choose two genes.")
     names = data.genes[rows[0]], data.genes[rows[1]]
-    return names, group_matrices(study, np.array(rows))
+    return names, study.matrices(np.array(rows))
 
 
 def _fit(group: Group, names: tuple[str, str], values: Floats, settings: CurveSettings) -> GroupFit:
@@ -57,30 +55,30 @@ def _fit(group: Group, names: tuple[str, str], values: Floats, settings: CurveSe
     else:
         at = np.union1d(np.linspace(x[0], x[-1], 80), np.quantile(x, np.linspace(0, 1, 100)))
         heights, controls = spline.curve(x, y, settings.interval, settings.order, at)
-        curve, shape = np.array([at, heights]), f"M = {interval}, k = {used_order}"
-    samples = tuple(group.samples[i] for i in order)
+        curve = np.array([at, heights])
+        shape = f"M = {interval}, k = {used_order}"
     cod, reverse = scores.cod.tolist()
-    r2 = float(scores.r[0] ** 2)
     return GroupFit(
-        group.name,
-        samples,
-        x,
-        y,
-        curve,
-        controls,
-        interval,
-        used_order,
-        cod,
-        reverse,
-        r2,
-        shape,
-        problem,
+        group=group.name,
+        samples=tuple(group.samples[i] for i in order),
+        x=x,
+        y=y,
+        curve=curve,
+        controls=controls,
+        interval=interval,
+        order=used_order,
+        cod=cod,
+        reverse_cod=reverse,
+        r2=float(scores.r[0] ** 2),
+        shape=shape,
+        problem=problem,
     )
 
 
 def fit_pair(
     study: Study, pair: tuple[str, str], settings: CurveSettings, monitor: Monitor
 ) -> PairFit:
+    """The pair's curve and CoD in each group (CoExMiner, Eq. 1-3)."""
     names, values = _values(study, pair)
     fits = (_fit(g, names, rows, settings) for g, rows in zip(study.groups, values, strict=True))
     return PairFit(*names, tuple(fits), settings)
@@ -110,6 +108,7 @@ def p_shuffle(
 def shuffle_pair(
     study: Study, pair: tuple[str, str], settings: CurveSettings, seed: int, monitor: Monitor
 ) -> tuple[GroupTest, ...]:
+    """CoExMiner's P_shuffle in each group, with some shuffled CoDs to draw."""
     names, groups = _values(study, pair)
     tests = []
     for group, values in zip(study.groups, groups, strict=True):
@@ -127,6 +126,7 @@ def shuffle_pair(
 
 
 def map_choices(study: Study, pair: tuple[str, str], monitor: Monitor) -> ChoiceMap:
+    """CoD-B over a grid of M and k, which shows whether it hangs on their choice."""
     _, values = _values(study, pair)
     widest = max(3, max(len(group.samples) for group in study.groups) // 2)
     intervals = np.arange(2, widest + 1)

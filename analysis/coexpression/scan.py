@@ -11,31 +11,35 @@ from analysis.coexpression.pair import p_shuffle
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import Scores, score, score_many
 from analysis.coexpression.tiles import ROUNDING, Targets, searchable
-from analysis.parallel import chunks, in_parallel
-from analysis.preparation.genes import row_of
-from analysis.preparation.recipe import group_matrices, prepared
+from analysis.parallel import chunks, run_all
+from analysis.results import Computation, Step
+from analysis.steps import PREPARE
 from models.arrays import Floats, Ints
 from models.errors import InputError
+from models.expression import Expression
 from models.monitor import Monitor
-from models.project import Study
 from models.results.scan import SMALLEST_ADJUSTED_P, Scan
 from models.settings import CurveSettings
+from models.study import Study
 
 
 def _merit(scores: list[Scores], by: str) -> Floats:
     """What pairs are ranked by; NaN for those that are not ranked."""
-    first = scores[0]
-    merit = np.abs(first.cod - scores[-1].cod) if by == "difference" else first.cod
-    return np.where(
-        first.varies & scores[-1].varies, merit - (first.r**2 if by == "nonlinear" else 0), np.nan
-    )
+    first, last = scores[0], scores[-1]
+    merits = {
+        "cod": first.cod,
+        "nonlinear": first.cod - first.r**2,
+        "difference": np.abs(first.cod - last.cod),
+    }
+    return np.where(first.varies & last.varies, merits[by], np.nan)
 
 
 class Shortlist:
     """The best pairs so far, with room for those that rounding might have misplaced."""
 
     def __init__(self, top: int) -> None:
-        self.top, self.room = top, 2 * top + 1000
+        self.top = top
+        self.room = 2 * top + 1000
         self.floor = -np.inf  # no pair below it can still make the list
         self.ids: Ints = np.empty(0, np.int64)
         self._merits: Floats = np.empty(0)
@@ -51,7 +55,8 @@ class Shortlist:
             kept = np.flatnonzero(merits >= self.floor)
             if len(kept) > self.room:
                 kept = kept[np.lexsort((ids[kept], -merits[kept]))[: self.room]]
-            self.ids, self._merits = ids[kept], merits[kept]
+            self.ids = ids[kept]
+            self._merits = merits[kept]
 
 
 def _search_block(
@@ -77,8 +82,10 @@ def _search_block(
         monitor.check()
         size = min(len(hopeful), 4000 if settings.fitted else best.room)
         hopeful = hopeful[np.argpartition(-bound[hopeful], size - 1)]
-        now, hopeful = np.sort(hopeful[:size]), hopeful[size:]
-        merits, ids = bound[now], now + part.start * genes
+        now = np.sort(hopeful[:size])
+        hopeful = hopeful[size:]
+        merits = bound[now]
+        ids = now + part.start * genes
         if settings.fitted:  # its bounds are loose
             merits = _merit(
                 [score(g.values, ids // genes, ids % genes, settings) for g in groups], by
@@ -89,10 +96,10 @@ def _search_block(
 
 def _ranked(base: Scan, scores: list[Scores], pairs: Ints, top: int | None) -> Scan:
     merit = _merit(scores, base.by).round(12)
-    rows = np.lexsort((pairs[:, 1], pairs[:, 0], -merit))[: np.count_nonzero(~np.isnan(merit))][
-        :top
-    ]
-    cod, r = np.array([s.cod[rows] for s in scores]), np.array([s.r[rows] for s in scores])
+    ranked = np.count_nonzero(~np.isnan(merit))
+    rows = np.lexsort((pairs[:, 1], pairs[:, 0], -merit))[:ranked][:top]
+    cod = np.array([group.cod[rows] for group in scores])
+    r = np.array([group.r[rows] for group in scores])
     unknown = np.full(len(rows), np.nan)
     return replace(base, pairs=pairs[rows], cod=cod, r=r, robust=unknown, adjusted_p=unknown)
 
@@ -102,48 +109,47 @@ def _start(
 ) -> tuple[Scan, list[Floats], Ints]:
     """A scan without rows, each group's values, and the genes that can be searched."""
     check_sizes(study)
-    genes, groups = prepared(study.dataset).genes, group_matrices(study)
+    genes = study.data.genes
+    groups = study.matrices()
     usable = reduce(np.intersect1d, (searchable(values, monitor) for values in groups))
     if len(usable) < 2:
         raise InputError(
             "Fewer than two genes vary in three samples or more, so there is nothing to scan."
         )
     none = np.empty(0)
-    return (
-        Scan(
-            study,
-            settings,
-            seed,
-            by,
-            genes,
-            np.empty(0, int),
-            none,
-            none,
-            0,
-            len(genes) - len(usable),
-            none,
-            none,
-        ),
-        groups,
-        usable,
+    empty = Scan(
+        groups=study.groups,
+        settings=settings,
+        seed=seed,
+        by=by,
+        genes=genes,
+        pairs=np.empty(0, int),
+        cod=none,
+        r=none,
+        searched=0,
+        skipped=len(genes) - len(usable),
+        robust=none,
+        adjusted_p=none,
     )
+    return empty, groups, usable
 
 
 def scan_gene(
     study: Study, gene: str, role: str, settings: CurveSettings, seed: int, monitor: Monitor
 ) -> Scan:
+    """One gene's CoD with every other, as their predictor or as their target."""
     if not gene:
         raise InputError("Type a gene to compare with all others.")
-    row = row_of(prepared(study.dataset), gene)
+    row = study.data.index.require(gene)
     base, (values,), usable = _start(study, "cod", settings, seed, monitor.part(0, 0))
     if row not in usable:
         raise InputError(
             f"{base.genes[row]} is nearly constant, or mostly missing, in {study.groups[0].name}."
         )
     others = usable[usable != row]
-    pairs = np.stack(
-        [np.full_like(others, row), others][:: 1 if role == "predictor" else -1], axis=1
-    )
+    pairs = np.column_stack([np.full_like(others, row), others])
+    if role == "target":
+        pairs = pairs[:, ::-1]
     scores = score_many(values, pairs[:, 0], pairs[:, 1], settings, monitor)
     return _ranked(replace(base, searched=len(others)), [scores], pairs, None)
 
@@ -156,18 +162,19 @@ def scan_genome(
         raise InputError("A difference needs two groups. Choose them first.")
     base, matrices, usable = _start(study, by, settings, seed, monitor.part(0, 0))
     gappy = np.isnan(sum(values.sum(axis=1) for values in matrices))[usable]
-    usable, whole = usable[np.argsort(gappy, kind="stable")], int(np.count_nonzero(~gappy))
+    usable = usable[np.argsort(gappy, kind="stable")]
+    whole = int(np.count_nonzero(~gappy))
     groups = [Targets(matrices.pop(0)[usable], whole, settings, monitor) for _ in study.groups]
-    genes, best = len(usable), Shortlist(top)
+    genes = len(usable)
+    best = Shortlist(top)
     cost = groups[0].values.shape[1] * (whole + 300 * (genes - whole))
     searching = 0.5 if by == "nonlinear" and cost * genes < 1e11 else 0.99
     blocks = chunks(genes, min(max(10**9 // cost, 4), 64))
-    for _ in in_parallel(
+    run_all(
         lambda part: _search_block(groups, part, by, best, monitor),
         blocks,
         monitor.part(0, searching),
-    ):
-        pass
+    )
     predictors, targets = np.divmod(np.sort(best.ids), genes)
     scores = [
         score_many(g.values, predictors, targets, settings, monitor.part(searching, searching))
@@ -177,7 +184,9 @@ def scan_genome(
     scan = _ranked(replace(base, searched=genes * (genes - 1)), scores, pairs, top)
     if by != "nonlinear":
         return scan
-    scan = with_details(scan, np.arange(len(scan.pairs)), monitor.part(searching, 1), tests=False)
+    scan = with_details(
+        study.data, scan, np.arange(len(scan.pairs)), monitor.part(searching, 1), tests=False
+    )
     rows = np.argsort(-scan.robust.round(12), kind="stable")
     return replace(
         scan,
@@ -188,11 +197,13 @@ def scan_genome(
     )
 
 
-def with_details(scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True) -> Scan:
+def with_details(
+    data: Expression, scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True
+) -> Scan:
     """The scan with the robust CoD, and the adjusted P, of these rows too."""
-    data = prepared(scan.study.dataset)
-    columns = [data.columns(group.samples) for group in scan.study.groups]
-    robust, adjusted = scan.robust.copy(), scan.adjusted_p.copy()
+    columns = [data.columns(group.samples) for group in scan.groups]
+    robust = scan.robust.copy()
+    adjusted = scan.adjusted_p.copy()
 
     def detail(part: slice) -> None:
         for row in rows[part].tolist():
@@ -205,6 +216,15 @@ def with_details(scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True) -
                 p = p_shuffle(pair, scan.settings, (scan.seed, *scan.pair(row)), monitor, floor).p
                 adjusted[row] = SMALLEST_ADJUSTED_P if p <= floor else min(1.0, p * scan.searched)
 
-    for _ in in_parallel(detail, chunks(len(rows), 2 if tests else 16), monitor):
-        pass
+    run_all(detail, chunks(len(rows), 2 if tests else 16), monitor)
     return replace(scan, robust=robust, adjusted_p=adjusted)
+
+
+def detailed(work: Computation, step: Step[Scan], rows: Ints) -> Scan | None:
+    """A scan's result with the robust CoDs and P-values of at least these rows."""
+    if (scan := work.result(step)) is None:
+        return None
+    lacking = np.intersect1d(rows, np.flatnonzero(np.isnan(scan.adjusted_p)))
+    scan = with_details(work.require(PREPARE), scan, lacking, work.monitor)
+    work.keep(step.of(work.project), scan)
+    return scan

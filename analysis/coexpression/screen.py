@@ -7,24 +7,24 @@ from analysis.coexpression.pair import p_shuffle
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import score_many
 from analysis.parallel import chunks, in_parallel
-from analysis.preparation.genes import find_row
-from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr
 from models.errors import InputError, name_list
 from models.formats.pairs import bundled_pairs
 from models.monitor import Monitor
-from models.project import PairList, Study
+from models.project import PairList
 from models.results.screen import Screen
 from models.settings import CurveSettings
+from models.study import Study
 
 
 def screen_pairs(
     study: Study, listed: PairList | None, settings: CurveSettings, seed: int, monitor: Monitor
 ) -> Screen:
+    """Each pair's CoD and P_shuffle in each group, as in CoExMiner, with their FDR."""
     check_sizes(study)
-    data = prepared(study.dataset)
+    data = study.data
     wanted = dict.fromkeys(listed.pairs if listed else bundled_pairs())
-    row_of = {gene: find_row(data, gene) for pair in wanted for gene in pair}
+    row_of = {gene: data.index.find(gene) for pair in wanted for gene in pair}
     lacking = {pair: [gene for gene in pair if row_of[gene] is None] for pair in wanted}
     selves = {
         (a, b)
@@ -46,7 +46,7 @@ def screen_pairs(
     listed_rows = np.array(list(dict.fromkeys(found)))
     pairs = tuple((data.genes[a], data.genes[b]) for a, b in listed_rows)
     genes, rows = np.unique(listed_rows, return_inverse=True)
-    groups = group_matrices(study, genes)
+    groups = study.matrices(genes)
     scores = [
         score_many(v, rows[:, 0], rows[:, 1], settings, monitor.part(0, 0.01)) for v in groups
     ]
@@ -64,23 +64,19 @@ def screen_pairs(
 
     results = np.concatenate(list(in_parallel(test, chunks(len(rows), 4), monitor.part(0.01, 1))))
     p, p_error, robust = results.reshape(len(rows), len(groups), 3).T
-    cod, r, samples, varies = (
-        np.array([getattr(s, n) for s in scores]) for n in ("cod", "r", "samples", "varies")
-    )
-    adjusted = np.array([fdr(row) for row in p])
     return Screen(
-        study,
-        settings,
-        seed,
-        pairs,
-        cod,
-        robust,
-        r,
-        samples,
-        varies,
-        p,
-        p_error,
-        adjusted,
-        unmeasured,
-        len(selves),
+        groups=study.groups,
+        settings=settings,
+        seed=seed,
+        pairs=pairs,
+        cod=np.array([group.cod for group in scores]),
+        robust=robust,
+        r=np.array([group.r for group in scores]),
+        samples=np.array([group.samples for group in scores]),
+        varies=np.array([group.varies for group in scores]),
+        p=p,
+        p_error=p_error,
+        fdr=np.array([fdr(row) for row in p]),
+        unmeasured=unmeasured,
+        self_pairs=len(selves),
     )

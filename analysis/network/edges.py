@@ -1,5 +1,7 @@
 """Scoring all pairs of the chosen genes, and cutting the list into a network."""
 
+import math
+
 import numpy as np
 
 from analysis.coexpression import MIN_SAMPLES
@@ -8,17 +10,20 @@ from analysis.kernels import random_for
 from analysis.network.layout import spring_places
 from analysis.network.predictors import favour_regulators, predictor_weights
 from analysis.parallel import chunks
-from analysis.preparation.genes import find_row
-from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import correlation_p, midranks, pairwise_r, within_groups
 from models.arrays import Floats, Ints
 from models.errors import InputError, name_list
+from models.expression import Expression
 from models.monitor import Monitor
 from models.results.genes import Selection
 from models.results.network import HUB_RESAMPLES, HUBS, EdgeScores, Network
-from models.settings import CurveSettings, CutSettings, EdgeSettings
+from models.settings import EDGE_SCORERS, CurveSettings, CutSettings, EdgeSettings
+from models.study import Study
 
-MOST_GENES, MOST_EDGES = 4000, 200_000
+MOST_GENES = 4000
+MOST_EDGES = 200_000
+EDGE_FDR = 0.05
+EDGES_A_GENE = 2
 
 
 def _ranked(values: Floats) -> Floats:
@@ -32,11 +37,12 @@ def _score(
     values: Floats, method: str, sources: Ints, seed: int, monitor: Monitor, rounds: int = 0
 ) -> tuple[Floats, Floats]:
     """The score of each gene for each other, and their correlation, which gives the sign."""
-    r, samples = pairwise_r(_ranked(values) if method == "spearman" else values)
+    scorer = EDGE_SCORERS[method]
+    r, samples = pairwise_r(_ranked(values) if scorer.on_ranks else values)
     weights = np.abs(r)
-    if method == "predictors":
+    if scorer.directed:
         weights = predictor_weights(_ranked(values), sources, seed, monitor, rounds)
-    elif method in ("cod-b", "fitted"):
+    elif not scorer.correlation:
         size = len(values)
         for part in chunks(size, 200_000 // size):
             ids = np.arange(part.start * size, part.stop * size)
@@ -52,7 +58,7 @@ def _score(
 
 
 def _weights(method: str, scores: Floats, real: Floats) -> Floats:
-    return favour_regulators(scores, real) if method == "predictors" else scores
+    return favour_regulators(scores, real) if EDGE_SCORERS[method].directed else scores
 
 
 def weigh(
@@ -70,55 +76,46 @@ def _pair_weights(weights: Floats) -> tuple[Ints, Floats]:
     return pairs, weights[pairs[:, 0], pairs[:, 1]]
 
 
-def _by_chance(
+def _expected_correlations(values: Floats, means_removed: int, weights: Floats) -> Floats:
+    """How many pairs of unrelated genes would correlate as strongly, by the t distribution."""
+    present = (~np.isnan(values)).astype(float)
+    shared = (present @ present.T)[np.triu_indices(len(values), 1)]
+    sizes, pairs = np.unique(shared, return_counts=True)
+    grid = weights if len(sizes) == 1 else np.linspace(1, 0, 2000)
+    expected = np.zeros(len(grid))
+    for size, number in zip(sizes, pairs, strict=True):
+        if size >= MIN_SAMPLES:
+            expected += number * correlation_p(grid, np.array(size - 1 - means_removed))
+    return expected if len(sizes) == 1 else np.interp(weights, grid[::-1], expected[::-1])
+
+
+def _expected_by_shuffling(
     values: Floats,
-    settings: EdgeSettings,
+    method: str,
+    *,
     sources: Ints,
-    lost: int,
     real: Floats,
-    top: Floats,
+    weights: Floats,
     seed: int,
     monitor: Monitor,
 ) -> Floats:
-    """How many pairs of unrelated genes would reach each of these weights."""
-    total = len(values) * (len(values) - 1) // 2
-    if settings.method in ("pearson", "spearman"):
-        present = (~np.isnan(values)).astype(float)
-        samples, pairs = np.unique(
-            (present @ present.T)[np.triu_indices(len(values), 1)], return_counts=True
-        )
-        grid = top if len(samples) == 1 else np.linspace(1, 0, 2000)
-        expected = sum(
-            n * correlation_p(grid, np.array(size - 1 - lost))
-            for size, n in zip(samples, pairs, strict=True)
-            if size >= MIN_SAMPLES
-        )
-        expected = expected + np.zeros(len(grid))
-        return expected if len(samples) == 1 else np.interp(top, grid[::-1], expected[::-1])
-    rng, repeats = (
-        np.random.default_rng(random_for(seed, "chance")),
-        int(np.clip(20_000 // total, 1, 20)),
-    )
-    nulls = (
-        _score(
-            rng.permuted(values, axis=1),
-            settings.method,
-            sources,
-            seed,
-            monitor.part(i / repeats, (i + 1) / repeats),
-        )[0]
-        for i in range(repeats)
-    )
-    null = np.sort(
-        np.concatenate([_pair_weights(_weights(settings.method, each, real))[1] for each in nulls])
-    )
-    return (len(null) - np.searchsorted(null, top) + 0.5) / repeats
+    """How many pairs reach each of these weights once every gene is shuffled."""
+    rng = np.random.default_rng(random_for(seed, "chance"))
+    repeats = int(np.clip(20_000 // math.comb(len(values), 2), 1, 20))
+    nulls = []
+    for i in range(repeats):
+        part = monitor.part(i / repeats, (i + 1) / repeats)
+        shuffled, _ = _score(rng.permuted(values, axis=1), method, sources, seed, part)
+        nulls.append(_pair_weights(_weights(method, shuffled, real))[1])
+    null = np.sort(np.concatenate(nulls))
+    return (len(null) - np.searchsorted(null, weights) + 0.5) / repeats
 
 
-def _sources(selection: Selection, regulators: tuple[str, ...]) -> Ints:
-    data = prepared(selection.test.study.dataset)
-    listed = [row for name in regulators if (row := find_row(data, name)) is not None]
-    sources = np.flatnonzero(np.isin(selection.rows, listed) | (not regulators))
+def _sources(data: Expression, selection: Selection, regulators: tuple[str, ...]) -> Ints:
+    if not regulators:
+        return np.arange(len(selection.rows))
+    listed = [row for name in regulators if (row := data.index.find(name)) is not None]
+    sources = np.flatnonzero(np.isin(selection.rows, listed))
     if not len(sources):
         raise InputError(
             f"None of the regulators ({name_list(regulators)}) is among the chosen genes."
@@ -127,64 +124,68 @@ def _sources(selection: Selection, regulators: tuple[str, ...]) -> Ints:
 
 
 def score_edges(
+    study: Study,
     selection: Selection,
     settings: EdgeSettings,
     regulators: tuple[str, ...],
     seed: int,
     monitor: Monitor,
 ) -> EdgeScores:
-    size, study = len(selection.rows), selection.test.study
+    """Score all pairs of the chosen genes (after Raza and Jaiswal 2013), and count chance edges."""
+    size = len(selection.rows)
     if not 2 <= size <= MOST_GENES:
         raise InputError(
             f"A network needs 2 to {MOST_GENES:,} genes, but: {'; '.join(selection.funnel)}."
         )
-    groups = group_matrices(
-        study if settings.edges_in == "within" else study.within(settings.edges_in), selection.rows
-    )
-    values, group_of = (
-        within_groups(groups),
-        np.repeat(np.arange(len(groups)), [g.shape[1] for g in groups]),
-    )
+    if settings.edges_in != "within":
+        study = study.within(settings.edges_in)
+    groups = study.matrices(selection.rows)
+    values = within_groups(groups)
+    group_of = np.repeat(np.arange(len(groups)), [group.shape[1] for group in groups])
     if len(group_of) < MIN_SAMPLES:
         raise InputError(f"Edges need {MIN_SAMPLES} samples, and there are {len(group_of)}.")
-    sources = _sources(selection, regulators if settings.method == "predictors" else ())
+    sources = _sources(study.data, selection, regulators if settings.scorer.directed else ())
     real, r = _score(values, settings.method, sources, seed, monitor.part(0, 0.45))
     matrix = _weights(settings.method, real, real)
     pairs, weights = _pair_weights(matrix)
-    histogram = np.histogram(
-        weights, 50, (0, weights.max() or 1 if settings.method == "predictors" else 1)
-    )
+    highest = weights.max() if settings.scorer.directed and weights.any() else 1
+    histogram = np.histogram(weights, 50, (0, highest))
     order = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), MOST_EDGES)]
     pairs, weights = pairs[order], weights[order]
-    false = _by_chance(
-        values, settings, sources, len(groups), real, weights, seed, monitor.part(0.45, 0.9)
-    )
-    passing = np.flatnonzero(false <= 0.05 * np.arange(1, len(false) + 1))
-    proposed = min(int(passing.max(initial=-1)) + 1, 2 * size)
-    places = spring_places(size, pairs[: max(proposed, size)], monitor.part(0.9, 1))
-    signs, reverse = (
-        np.where(r[pairs[:, 0], pairs[:, 1]] < 0, -1, 1),
-        matrix[pairs[:, 1], pairs[:, 0]],
-    )
+    if settings.scorer.correlation:
+        by_chance = _expected_correlations(values, len(groups), weights)
+    else:
+        by_chance = _expected_by_shuffling(
+            values,
+            settings.method,
+            sources=sources,
+            real=real,
+            weights=weights,
+            seed=seed,
+            monitor=monitor.part(0.45, 0.9),
+        )
+    passing = np.flatnonzero(by_chance <= EDGE_FDR * np.arange(1, len(by_chance) + 1))
+    proposed = min(int(passing.max(initial=-1)) + 1, EDGES_A_GENE * size)
     return EdgeScores(
-        selection,
-        settings,
-        seed,
-        values,
-        group_of,
-        sources,
-        pairs,
-        weights,
-        signs,
-        reverse,
-        false,
-        histogram,
-        proposed,
-        places,
+        selection=selection,
+        settings=settings,
+        seed=seed,
+        values=values,
+        group_of=group_of,
+        sources=sources,
+        pairs=pairs,
+        weights=weights,
+        signs=np.where(r[pairs[:, 0], pairs[:, 1]] < 0, -1, 1),
+        reverse=matrix[pairs[:, 1], pairs[:, 0]],
+        by_chance=by_chance,
+        histogram=histogram,
+        proposed=proposed,
+        places=spring_places(size, pairs[: max(proposed, size)], monitor.part(0.9, 1)),
     )
 
 
 def cut_network(scores: EdgeScores, settings: CutSettings, monitor: Monitor) -> Network:
+    """The strongest edges: down to the cutoff, as many as asked, or else as proposed."""
     size = (
         int(np.count_nonzero(scores.weights >= settings.cutoff))
         if settings.cutoff
@@ -198,17 +199,15 @@ def cut_network(scores: EdgeScores, settings: CutSettings, monitor: Monitor) -> 
 
 def hub_stability(network: Network, monitor: Monitor) -> Floats:
     """How often each gene is among the best connected, with as many edges, on resampled samples."""
-    scores, stays = network.scores, np.zeros(len(network.scores.values))
+    scores = network.scores
+    stays = np.zeros(len(network.scores.values))
     members = [np.flatnonzero(scores.group_of == group) for group in np.unique(scores.group_of)]
-    rng, quiet = (
-        np.random.default_rng(random_for(scores.seed, "hubs")),
-        Monitor(cancelled=monitor.cancelled),
-    )
+    rng = np.random.default_rng(random_for(scores.seed, "hubs"))
     for done in range(HUB_RESAMPLES):
         monitor.report(done / HUB_RESAMPLES)
         values = within_groups([scores.values[:, rng.choice(own, len(own))] for own in members])
         pairs, weights = _pair_weights(
-            weigh(values, scores.settings.method, scores.sources, done, quiet, 50)[0]
+            weigh(values, scores.settings.method, scores.sources, done, monitor.quiet(), 50)[0]
         )
         degree = np.bincount(
             pairs[np.argsort(-weights)[: network.size]].ravel(), minlength=len(stays)

@@ -1,25 +1,23 @@
 """Welch's, Student's and limma's moderated t (Smyth 2004) for every gene."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from scipy.special import digamma, polygamma, stdtr
 
 from analysis.parallel import chunks, in_parallel
-from analysis.preparation.recipe import group_matrices, prepared
 from analysis.stats import fdr, log_fold_change, moments, welch
 from models.arrays import Floats
 from models.errors import InputError, count
 from models.monitor import Monitor
-from models.project import Study
 from models.results.genes import GeneTest
+from models.study import Covariate, Study
 
 
-def _design(study: Study, covariate: Mapping[str, str] | None) -> Floats:
+def _design(study: Study, covariate: Covariate | None) -> Floats:
     """A column for each value of the covariate, and then the case. A blank is a value of its own."""
     samples = [sample for group in study.groups for sample in group.samples]
     values = [
-        "" if covariate is None else covariate.get(sample, f"\0{sample}") for sample in samples
+        "" if covariate is None else covariate.values.get(sample, f"\0{sample}")
+        for sample in samples
     ]
     blocks = np.unique(values, return_inverse=True)[1]
     case = np.arange(len(samples)) >= len(study.groups[0].samples)
@@ -52,7 +50,8 @@ def _fit(values: Floats, design: Floats) -> Floats:
         )
         y = y - y[:, :1]  # so that a constant gene leaves exactly nothing
         if estimable := own @ own > 1e-9:
-            out[0, rows], out[1, rows] = y @ own / (own @ own), 1 / (own @ own)
+            out[0, rows] = y @ own / (own @ own)
+            out[1, rows] = 1 / (own @ own)
             basis = np.column_stack([basis, own / np.linalg.norm(own)])
         freedom = len(basis) - blocks.shape[1] - int(estimable)
         y -= (y @ basis) @ basis.T
@@ -76,10 +75,9 @@ def _prior(variance: Floats, freedom: Floats) -> tuple[float, float]:
     return float(np.exp(logs.mean() + digamma(half) - np.log(half))), float(2 * half)
 
 
-def compare_genes(
-    study: Study, test: str, covariate: Mapping[str, str] | None, monitor: Monitor
-) -> GeneTest:
-    data = prepared(study.dataset)
+def compare_genes(study: Study, test: str, monitor: Monitor) -> GeneTest:
+    covariate = next(iter(study.design.covariates), None)
+    data = study.data
     used = data.columns(study.within("both").groups[0].samples)
     parts = chunks(len(data.genes), 2**17 // max(len(used), 1))
     if len(study.groups) < 2:
@@ -87,7 +85,15 @@ def compare_genes(
             list(in_parallel(lambda part: moments(data.values[part])[2], parts, monitor))
         )
         blank = np.full(len(variance), np.nan)
-        return GeneTest(study, data.genes, blank, blank, blank, blank, variance)
+        return GeneTest(
+            groups=study.groups,
+            genes=data.genes,
+            fold_change=blank,
+            t=blank,
+            p=blank,
+            fdr=blank,
+            variance=variance,
+        )
     for group in study.groups:
         if len(group.samples) < 2:
             raise InputError(
@@ -109,8 +115,16 @@ def compare_genes(
     with np.errstate(divide="ignore", invalid="ignore"):
         t = change / np.sqrt(unscaled * residual)
     if test == "welch":
-        t, freedom = welch(*group_matrices(study))
+        t, freedom = welch(*study.matrices())
     if data.linear:
-        change = log_fold_change(group_matrices(study), linear=True)
+        change = log_fold_change(study.matrices(), linear=True)
     p = 2 * stdtr(freedom, -np.abs(t))
-    return GeneTest(study, data.genes, change, t, p, fdr(p), variance)
+    return GeneTest(
+        groups=study.groups,
+        genes=data.genes,
+        fold_change=change,
+        t=t,
+        p=p,
+        fdr=fdr(p),
+        variance=variance,
+    )

@@ -11,35 +11,35 @@ from analysis.stats import within_groups
 from models.errors import InputError
 from models.monitor import Monitor
 from models.pathway import Edge, Node, Pathway
-from models.project import Project
+from models.study import Study
+
+MOST_PREDICTORS = 3
+NEARLY_AS_GOOD = 0.8  # of the best predictor's weight
 
 
-def with_suggestions(project: Project, targets: Collection[str], monitor: Monitor) -> Project:
+def with_suggestions(
+    pathway: Pathway, study: Study, targets: Collection[str], seed: int, monitor: Monitor
+) -> Pathway:
     """Give each target its best one to three predictors among the pathway's genes."""
-    pathway, genes = project.pathway, project.pathway.genes
+    genes = pathway.genes
     if len(genes) < 2:
         raise InputError(
             "Predictors are chosen among the pathway's genes, so it needs at least two."
         )
-    values = within_groups(group_values(project.study, genes))
-    weights, r = weigh(values, "predictors", np.arange(len(genes)), project.seed, monitor)
-    drawn, edges = {edge.ends for edge in pathway.edges if edge.directed}, []
-    for target in map(genes.index, targets):
+    values = within_groups(group_values(study, genes))
+    weights, r = weigh(values, "predictors", np.arange(len(genes)), seed, monitor)
+    drawn = {edge.ends for edge in pathway.edges if edge.directed}
+    edges = []
+    for target in (genes.index(gene) for gene in targets if gene in genes):
         column = weights[:, target]
-        for source in np.argsort(-column)[:3]:
-            if column[source] > 0.8 * column.max() and (genes[source], genes[target]) not in drawn:
-                edges.append(
-                    Edge(
-                        genes[source],
-                        genes[target],
-                        -1 if r[source, target] < 0 else 1,
-                        suggested=True,
-                    )
-                )
-    return project.with_pathway(pathway.with_edges(edges))
+        for source in np.argsort(-column)[:MOST_PREDICTORS]:
+            ends = genes[source], genes[target]
+            if column[source] > NEARLY_AS_GOOD * column.max() and ends not in drawn:
+                sign = -1 if r[source, target] < 0 else 1
+                edges.append(Edge(*ends, sign, suggested=True))
+    return pathway.with_edges(edges)
 
 
-def with_pathway_of(project: Project, genes: Collection[str], monitor: Monitor) -> Project:
-    project = project.with_new_pathway(Pathway("From the network", tuple(map(Node, genes))))
-    project = with_suggestions(project, genes, monitor)
-    return project.with_pathway(arranged(project.pathway))
+def pathway_of(study: Study, genes: Collection[str], seed: int, monitor: Monitor) -> Pathway:
+    pathway = Pathway("From the network", tuple(map(Node, genes)))
+    return arranged(with_suggestions(pathway, study, genes, seed, monitor))

@@ -19,16 +19,24 @@ def _paths(starts: Ints, neighbours: Ints, first: int, last: int) -> Floats:
     size = len(starts) - 1
     out = np.zeros((2, size))
     for origin in range(first, last):
-        distance, paths, through = np.full(size, -1), np.zeros(size), np.zeros(size)
+        distance = np.full(size, -1)
+        paths = np.zeros(size)
+        through = np.zeros(size)
         queue = np.full(size, origin)
-        distance[origin], paths[origin], reached, at, total = 0, 1, 1, 0, 0
+        distance[origin] = 0
+        paths[origin] = 1
+        reached = 1
+        at = total = 0
         while at < reached:
             gene = queue[at]
             for other in neighbours[starts[gene] : starts[gene + 1]]:
                 if distance[other] < 0:
-                    distance[other], queue[reached] = distance[gene] + 1, other
-                    reached, total = reached + 1, total + distance[other]
-                paths[other] += paths[gene] * (distance[other] == distance[gene] + 1)
+                    distance[other] = distance[gene] + 1
+                    queue[reached] = other
+                    reached += 1
+                    total += distance[other]
+                if distance[other] == distance[gene] + 1:
+                    paths[other] += paths[gene]
             at += 1
         for at in range(reached - 1, 0, -1):
             gene = queue[at]
@@ -48,11 +56,17 @@ def _numbered(parts: Iterable[set[int]], size: int) -> Ints:
 
 
 def describe(network: Network, monitor: Monitor) -> Shape:
-    """Scaled as networkx scales them, over the genes that have an edge."""
-    size, edges, degree = len(network.degree), network.edges, network.degree
+    """Centralities as in Raza and Jaiswal (2013), and Louvain's modules (Blondel et al. 2008).
+
+    They are scaled as networkx scales them, over the genes that have an edge.
+    """
+    edges = network.edges
+    degree = network.degree
+    size = len(degree)
     ends = np.vstack([edges, edges[:, ::-1]])
     links = csr_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(size, size))
-    starts, neighbours = links.indptr.astype(np.int64), links.indices.astype(np.int64)
+    starts = links.indptr.astype(np.int64)
+    neighbours = links.indices.astype(np.int64)
     found = in_parallel(
         lambda part: _paths(starts, neighbours, part.start, part.stop), chunks(size, 50), monitor
     )
@@ -64,7 +78,11 @@ def describe(network: Network, monitor: Monitor) -> Shape:
     modules = (
         nx.community.louvain_communities(graph, seed=network.scores.seed) if len(edges) else []
     )
-    parts = (_numbered(each_kind, size) for each_kind in (nx.connected_components(graph), modules))
     return Shape(
-        network, through / max(others * (others - 1), 1), closeness / others, clustering, *parts
+        network=network,
+        betweenness=through / max(others * (others - 1), 1),
+        closeness=closeness / others,
+        clustering=clustering,
+        component=_numbered(nx.connected_components(graph), size),
+        module=_numbered(modules, size),
     )

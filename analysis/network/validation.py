@@ -3,8 +3,6 @@
 import numpy as np
 from scipy.stats import hypergeom
 
-from analysis.preparation.genes import find_row
-from analysis.preparation.recipe import prepared
 from analysis.stats import fdr
 from models.errors import InputError, name_list
 from models.expression import Expression
@@ -21,7 +19,7 @@ SET_SIZES = 3, 500  # in measured genes
 def _overlap(network: Network, data: Expression, reference: PairList) -> str:
     rows = network.scores.selection.rows
     chosen = set(rows.tolist())
-    listed = {frozenset(find_row(data, gene) for gene in pair) for pair in reference.pairs}
+    listed = {frozenset(data.index.find(gene) for gene in pair) for pair in reference.pairs}
     known = {pair for pair in listed if len(pair) == 2 and pair <= chosen}
     shared = len(known & set(map(frozenset, rows[network.edges].tolist())))
     total = len(rows) * (len(rows) - 1) // 2
@@ -33,19 +31,20 @@ def _overlap(network: Network, data: Expression, reference: PairList) -> str:
 
 
 def validate(
+    data: Expression,
     shape: Shape,
     settings: EnrichmentSettings,
-    own: GeneSets | None,
+    own_sets: GeneSets | None,
     reference: PairList | None,
     monitor: Monitor,
 ) -> Validation:
     """Hypergeometric tests against the measured genes. The FDR counts every set of a fitting size."""
-    if settings.sets == "own" and own is None:
+    if settings.sets == "own" and own_sets is None:
         raise InputError("Open a GMT file with your own gene sets.")
-    network, selection = shape.network, shape.network.scores.selection
-    data = prepared(selection.test.study.dataset)
-    sets = (own if own and settings.sets == "own" else bundled_sets(settings.sets)).sets
-    row_of = {gene: find_row(data, gene) for gene in set().union(*sets.values())}
+    network = shape.network
+    selection = network.scores.selection
+    sets = (own_sets if own_sets and settings.sets == "own" else bundled_sets(settings.sets)).sets
+    row_of = {gene: data.index.find(gene) for gene in set().union(*sets.values())}
     members = {
         name: {row for gene in genes if (row := row_of[gene]) is not None}
         for name, genes in sets.items()
@@ -54,19 +53,12 @@ def validate(
         name: rows for name, rows in members.items() if SET_SIZES[0] <= len(rows) <= SET_SIZES[1]
     }
     monitor.check()
-    drawn = set(
-        selection.rows[
-            shape.module == settings.module if settings.module else shape.module > 0
-        ].tolist()
-    )
-    names, hits = (
-        list(members),
-        [sorted(data.genes[row] for row in rows & drawn) for rows in members.values()],
-    )
-    found, sizes = (
-        np.array([len(genes) for genes in hits], int),
-        np.array([len(r) for r in members.values()], int),
-    )
+    inside = shape.module == settings.module if settings.module else shape.module > 0
+    drawn = set(selection.rows[inside].tolist())
+    names = list(members)
+    hits = [sorted(data.genes[row] for row in rows & drawn) for rows in members.values()]
+    found = np.array([len(genes) for genes in hits], int)
+    sizes = np.array([len(rows) for rows in members.values()], int)
     p = np.ones(len(names))
     p[found > 0] = hypergeom.sf(found[found > 0] - 1, len(data.genes), sizes[found > 0], len(drawn))
     order = np.argsort(np.where(found > 0, p, 2), kind="stable")[: np.count_nonzero(found)]
@@ -83,8 +75,8 @@ def validate(
                 "fold",
                 "Fold",
                 found / sizes * len(data.genes) / max(len(drawn), 1),
-                "Over chance",
-                ".1f",
+                help="Over chance",
+                style=".1f",
             ),
             Column("p", "P", p, style=".2g"),
             Column("fdr", "FDR", fdr(p), style=".2g"),

@@ -18,8 +18,11 @@ def follow(
     chosen: tuple[tuple[str, int], ...],
     monitor: Monitor,
 ) -> Course:
+    """The chosen push's score after each step, beside that of no push."""
     ranking = rankings[reverse]
-    genes, route, settings = ranking.genes, ranking.route, ranking.settings
+    genes = ranking.genes
+    route = ranking.route
+    settings = ranking.settings
     if not chosen or not {gene for gene, _ in chosen} <= set(genes):
         raise InputError("Select an intervention in the table.")
     pushes = np.array(
@@ -32,8 +35,8 @@ def follow(
             for k in range(1, settings.steps + 1)
         ]
     )
-    scores, shifts = found[:, 0].T, {}
-    if not ranking.is_reach:
+    shifts = {}
+    if ranking.score.holds:
         model = simulate.pack(replace(chain, perturbation=0.0))
         goals = [(gene, level) for level in (2, 0) for gene in range(len(genes))]
         held, free = (
@@ -42,7 +45,9 @@ def follow(
         )
         over, under = (held - free).mean(axis=1).reshape(2, -1)
         shifts = dict(zip(genes, (over - under).tolist(), strict=True))
-    title = f"Chance of {route.target_name}" if ranking.is_reach else "Genes recovered"
     return Course(
-        title, np.exp(scores) if ranking.is_reach else scores, not found[:, 1].any(), shifts
+        title=ranking.score.axis.format(target=route.target_name),
+        scores=ranking.score.from_merit(found[:, 0].T),
+        exact=not found[:, 1].any(),
+        shifts=shifts,
     )

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from analysis.preparation.genes import find_row
 from models.expression import Expression
 from models.formats.gene_tables import meanings
 from models.pathway import Edge, Node, Pathway, joined
@@ -12,9 +11,9 @@ from models.pathway import Edge, Node, Pathway, joined
 def measured_options(node: Node, data: Expression) -> list[str]:
     """The genes in the data that a node could stand for, as the data spells them."""
     names = node.options or (node.gene,)
-    if not node.options and data.human and find_row(data, node.gene) is None:
+    if not node.options and data.species == "human" and data.index.find(node.gene) is None:
         names = meanings().get(node.gene.casefold(), ())
-    rows = (find_row(data, name) for name in names)
+    rows = (data.index.find(name) for name in names)
     return list(dict.fromkeys(data.genes[row] for row in rows if row is not None))
 
 
@@ -22,7 +21,7 @@ def matched(pathway: Pathway, data: Expression) -> Pathway:
     """A node of several genes takes the first that is measured. An ambiguous alias takes none."""
     names = {}
     for node in pathway.nodes:
-        rows = (find_row(data, name) for name in (node.gene, *node.options))
+        rows = (data.index.find(name) for name in (node.gene, *node.options))
         if (row := next((row for row in rows if row is not None), None)) is not None:
             names[node.gene] = data.genes[row]
     return pathway.renamed(names)
@@ -35,7 +34,8 @@ def bypassed(pathway: Pathway, genes: Collection[str]) -> Pathway:
         if edge.directed:
             leaving.setdefault(edge.source, []).append(edge)
     kept = pathway.without(genes)
-    drawn, new = {edge.ends for edge in kept.edges if edge.directed}, []
+    drawn = {edge.ends for edge in kept.edges if edge.directed}
+    new = []
     for source in kept.genes:
         reached = [
             (edge.target, edge.sign) for edge in leaving.get(source, ()) if edge.target in genes
@@ -53,7 +53,9 @@ def bypassed(pathway: Pathway, genes: Collection[str]) -> Pathway:
 
 def related(pathway: Pathway, genes: Collection[str], downstream: bool) -> set[str]:
     """The genes, and all that lies downstream of them, or upstream."""
-    steps = [edge.ends[:: 1 if downstream else -1] for edge in pathway.edges if edge.directed]
+    steps = [
+        edge.ends if downstream else edge.reversed().ends for edge in pathway.edges if edge.directed
+    ]
     found = set(genes)
     while more := {to for start, to in steps if start in found} - found:
         found |= more

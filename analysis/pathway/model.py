@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from analysis.preparation.genes import find_row
-from analysis.preparation.recipe import prepared
 from analysis.stats import moments, welch_p
 from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
 from models.monitor import Monitor
 from models.pathway import LevelEdit, Topology
-from models.project import Study
 from models.results.pathway import GAP, GeneTable, Model, States, kinds_of, level_shares
 from models.settings import LevelSettings
+from models.study import Study
 
 TIE_ORDER = np.array([1, 0, 2])
 MIN_GROUP = 3
@@ -19,10 +17,10 @@ MIN_GROUP = 3
 
 def group_values(study: Study, genes: tuple[str, ...]) -> list[Floats]:
     """The genes' rows in each group. A gene that the data lacks is all gaps."""
-    data = prepared(study.dataset)
+    data = study.data
     values = np.full((len(genes), len(data.samples)), np.nan)
     for i, gene in enumerate(genes):
-        if (row := find_row(data, gene)) is not None:
+        if (row := data.index.find(gene)) is not None:
             values[i] = data.values[row]
     for group in study.groups:
         if len(group.samples) < MIN_GROUP:
@@ -67,8 +65,16 @@ def group_states(
     for edit in edits:
         if edit.group in names and edit.gene in genes:
             place = names.index(edit.group), genes.index(edit.gene)
-            states[place], edited[place] = edit.level + 1, True
-    return States(genes, names, (levels != GAP).any(axis=1), states - 1, edited, shares)
+            states[place] = edit.level + 1
+            edited[place] = True
+    return States(
+        genes=genes,
+        groups=names,
+        measured=(levels != GAP).any(axis=1),
+        levels=states - 1,
+        edited=edited,
+        shares=shares,
+    )
 
 
 def gene_tables(levels: Ints, topology: Topology, smoothing: float = 0) -> list[GeneTable]:
@@ -98,6 +104,7 @@ def gene_tables(levels: Ints, topology: Topology, smoothing: float = 0) -> list[
 def build_model(
     study: Study, topology: Topology, settings: LevelSettings, monitor: Monitor
 ) -> Model:
+    """PathwayPro's Markov chain: three levels a gene, and a table of each gene's next level."""
     if not topology.genes:
         raise InputError("The pathway is empty. Add genes to it, or open a pathway file.")
     levels = quantise(group_values(study, topology.genes), settings)
@@ -107,7 +114,13 @@ def build_model(
         raise InputError(
             f"The data has no values for {name_list(absent)}. Bypass or remove what is not measured."
         )
-    names, members = zip(*((group.name, group.samples) for group in study.groups), strict=True)
-    group_of = np.repeat(np.arange(len(names)), [len(samples) for samples in members])
-    tables = gene_tables(levels, topology, settings.smoothing)
-    return Model(topology, names, sum(members, ()), group_of, levels, settings.smoothing, tables)
+    sizes = [len(group.samples) for group in study.groups]
+    return Model(
+        topology=topology,
+        groups=tuple(group.name for group in study.groups),
+        samples=study.design.samples,
+        group_of=np.repeat(np.arange(len(sizes)), sizes),
+        levels=levels,
+        smoothing=settings.smoothing,
+        tables=gene_tables(levels, topology, settings.smoothing),
+    )

@@ -12,20 +12,24 @@ from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.ranking import Ranking, Stability
 
-RESAMPLES, FEWEST_RESAMPLES, SHUFFLES = 200, 40, 15
+RESAMPLES = 200
+FEWEST_RESAMPLES = 40
+SHUFFLES = 15
 RIVALS = 100  # of each size; a row below these hardly ever enters the best five
 SECONDS = 60
 
 
 def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
     """The levels and the two states stay as they are; the tables are counted again."""
-    model, sizes = ranking.model, ranking.sizes
+    model = ranking.model
+    sizes = ranking.sizes
     # Passengers come last, or the copies of one good push would fill the best five.
     order = np.argsort(~ranking.drivers, kind="stable")
     rows = np.sort(np.concatenate([order[sizes[order] == size][:RIVALS] for size in range(4)]))
-    pushes, rng = ranking.pushes[rows], np.random.default_rng(random_for(ranking.seed, "resample"))
+    pushes = ranking.pushes[rows]
+    rng = np.random.default_rng(random_for(ranking.seed, "resample"))
     chain = Chain(model.tables, ranking.settings.perturbation)
-    seconds = cost_of(chain, ranking.route, ranking.settings, pushes)[1]
+    seconds = cost_of(chain, ranking.route, ranking.settings, pushes).seconds
     resamples = int(np.clip(SECONDS / max(seconds, 1e-3), FEWEST_RESAMPLES, RESAMPLES))
     members = [np.flatnonzero(model.group_of == group) for group in range(len(model.groups))]
 
@@ -40,7 +44,7 @@ def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
             ranking.settings,
             pushes,
             ranking.seed,
-            Monitor(cancelled=monitor.cancelled),
+            monitor.quiet(),
         )[0]
 
     drawn = (
@@ -70,8 +74,10 @@ def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
             np.sort(shuffled, axis=0)[SHUFFLES // 2],
         ]
     )
-    low, high, median = np.exp(summaries) if ranking.is_reach else summaries
-    return Stability(rows, low, high, top_five, median, resamples)
+    low, high, median = ranking.score.from_merit(summaries)
+    return Stability(
+        rows=rows, low=low, high=high, top_five=top_five, shuffled=median, resamples=resamples
+    )
 
 
 def resample(rankings: tuple[Ranking, ...], reverse: bool, monitor: Monitor) -> Stability:

@@ -8,15 +8,11 @@ import numpy as np
 from analysis.kernels import random_for
 from analysis.parallel import chunks, in_parallel
 from analysis.pathway import simulate
-from analysis.pathway.model import build_model
 from analysis.pathway.reach import Chain
 from models.arrays import Floats
 from models.errors import InputError
 from models.monitor import Monitor
-from models.pathway import Topology
-from models.project import Study
-from models.results.pathway import Steady, level_shares
-from models.settings import LevelSettings
+from models.results.pathway import Model, Steady, level_shares
 
 MOST_SOLVED = 7  # genes
 BURN_IN, COLLECTED = 6, 10  # in units of 1/p steps, since an input changes about once in each
@@ -39,7 +35,8 @@ def solved(chain: Chain) -> Floats:
 
 def simulated(chain: Chain, seed: int, monitor: Monitor) -> Floats:
     """genes x 3 x chains: each chain's share of its time at each level."""
-    model, unit = simulate.pack(chain), max(math.ceil(1 / chain.perturbation), 100)
+    model = simulate.pack(chain)
+    unit = max(math.ceil(1 / chain.perturbation), 100)
     bundles = int(np.clip(2e8 / (chain.size * unit * (BURN_IN + COLLECTED) * BUNDLE), 4, 16))
 
     def run(bundle: int) -> Floats:
@@ -58,30 +55,32 @@ def simulated(chain: Chain, seed: int, monitor: Monitor) -> Floats:
     return np.concatenate(list(in_parallel(run, range(bundles), monitor)), axis=2)
 
 
-def steady_state(
-    study: Study,
-    topology: Topology,
-    levels: LevelSettings,
-    perturbation: float,
-    seed: int,
-    monitor: Monitor,
-) -> Steady:
+def steady_state(model: Model, perturbation: float, seed: int, monitor: Monitor) -> Steady:
+    """The chain's stationary distribution, gene by gene (PathwayPro, Figure 2)."""
     if not perturbation:
         raise InputError("A steady state needs a random change above 0.")
-    model = build_model(study, topology, levels, monitor)
-    chain, observed = Chain(model.tables, perturbation), level_shares(model.levels)
+    genes = model.topology.genes
+    chain = Chain(model.tables, perturbation)
+    observed = level_shares(model.levels)
     if chain.size <= MOST_SOLVED:
-        return Steady(topology.genes, solved(chain), np.zeros(chain.size), observed, 0, ())
+        return Steady(
+            genes=genes,
+            shares=solved(chain),
+            error=np.zeros(chain.size),
+            observed=observed,
+            chains=0,
+            disputed=(),
+        )
     shares = simulated(chain, seed, monitor)
-    mean, spread = shares.mean(axis=2), shares.var(axis=2, ddof=1)
+    mean = shares.mean(axis=2)
+    spread = shares.var(axis=2, ddof=1)
     # Chains that each stay in their own corner hold most of the variance between them.
     stuck = (spread > 0.5 * mean * (1 - mean) + 1e-4).any(axis=1)
-    disputed = tuple(np.array(topology.genes)[stuck].tolist())
     return Steady(
-        topology.genes,
-        mean,
-        np.sqrt(spread.max(axis=1) / shares.shape[2]),
-        observed,
-        shares.shape[2],
-        disputed,
+        genes=genes,
+        shares=mean,
+        error=np.sqrt(spread.max(axis=1) / shares.shape[2]),
+        observed=observed,
+        chains=shares.shape[2],
+        disputed=tuple(np.array(genes)[stuck].tolist()),
     )

@@ -9,7 +9,8 @@ from analysis.stats import midranks
 from models.arrays import Flags, Floats
 from models.monitor import SILENT, Monitor
 
-RATIO_TRIM, ABUNDANCE_TRIM = 0.3, 0.05
+RATIO_TRIM = 0.3
+ABUNDANCE_TRIM = 0.05
 PRIOR_COUNT = 2
 
 

@@ -10,7 +10,9 @@ from models.errors import InputError, count
 from models.project import Project
 from models.samples import Grouping, Sheet
 
-FROM_NAMES, FILE, OWN = "group in the names", "file", "my groups"
+FROM_NAMES = "group in the names"
+FILE = "file"
+OWN = "my groups"
 REFERENCE_WORDS = re.compile(
     r"(?<![a-z])(normal|healthy|control|ctrl|non.?tumou?r|untreated|vehicle|dmso|mock|placebo"
     r"|wild.?type|wt|neg|negative|benign|baseline)(?![a-z])",
@@ -71,7 +73,7 @@ def grouped_by_word(project: Project, word: str) -> Project:
             f"“{word}” is in {'every' if word in values.values() else 'no'} sample's title."
         )
     column = f"title has “{word}”"
-    sides = (word, f"not {word}")[:: 1 if REFERENCE_WORDS.search(word) else -1]
+    sides = (word, f"not {word}") if REFERENCE_WORDS.search(word) else (f"not {word}", word)
     return replace(
         project,
         sheet=project.sheet.merged(Sheet({column: values})),
@@ -116,11 +118,9 @@ def propose_grouping(sheet: Sheet, samples: Sequence[str]) -> Grouping | None:
 
 def assigned(project: Project, column: str, samples: Sequence[str], name: str) -> Project:
     """Put samples in a group. If that empties one of the two compared, the new one takes its place."""
-    sheet, old, used = (
-        project.sheet.assigned(column, samples, name),
-        project.grouping,
-        project.data.samples,
-    )
+    sheet = project.sheet.assigned(column, samples, name)
+    old = project.grouping
+    used = project.data.samples
     grouping = likely_grouping(sheet, column, used)
     if old and old.column == column:
         sides = [
@@ -154,7 +154,8 @@ def likely_misspelling(sheet: Sheet, column: str, samples: Sequence[str]) -> tup
 
 
 def group_warnings(project: Project) -> list[str]:
-    groups, dataset = project.study.groups, project.data
+    groups = project.design.groups
+    dataset = project.data
     warnings = [
         f"{g.name} has only {count(len(g.samples), 'sample')}."
         for g in groups

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.preparation.genes import find_row
 from analysis.stats import midranks
 from models.arrays import Floats
 from models.errors import InputError, count, name_list
@@ -33,7 +32,8 @@ def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
     if len({part.linear for part in parts}) > 1:
         raise InputError("One data set is left linear and another is logged. Give them one scale.")
     found = [
-        (row, *(find_row(part, gene) for part in parts[1:])) for row, gene in enumerate(first.genes)
+        (row, *(part.index.find(gene) for part in parts[1:]))
+        for row, gene in enumerate(first.genes)
     ]
     rows = np.array([each for each in found if None not in each]).reshape(-1, len(parts))
     for i, part in enumerate(parts[1:], 1):  # a row found under two names goes to its own name
@@ -56,5 +56,5 @@ def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
         values,
         sum((part.steps for part in parts), ()),
         f"Joined on {count(len(rows), 'shared gene')} (of {sizes}), then quantile-normalised.",
-        all(part.human for part in parts),
+        species=first.species if len({part.species for part in parts}) == 1 else "",
     )

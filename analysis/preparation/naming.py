@@ -46,7 +46,8 @@ def _entrez(source: Source) -> Map:
 
 
 def _bundled(source: Source) -> Map | None:
-    ids, some_ids = source.ids, source.ids[:: 1 + len(source.ids) // 200]
+    ids = source.ids
+    some_ids = source.ids[:: 1 + len(source.ids) // 200]
 
     def mostly(pattern: re.Pattern[str]) -> bool:
         return 2 * sum(bool(pattern.fullmatch(name)) for name in some_ids) > len(some_ids)
@@ -79,7 +80,8 @@ def _bundled(source: Source) -> Map | None:
 
 
 def _find_map(item: Input) -> Map | None:
-    source, choice = item.source, item.recipe.names
+    source = item.source
+    choice = item.recipe.names
     if choice == "entrez":
         if not source.origin.human:
             raise InputError(
@@ -132,7 +134,8 @@ def _advice(source: Source, unknown: list[str]) -> str:
 
 
 def name_rows(item: Input) -> Naming:
-    source, found = item.source, _find_map(item)
+    source = item.source
+    found = _find_map(item)
     symbols = found.symbols if found else [None] * len(source.ids)
     names = [
         _own_name(own) if s is None else _single(s)

@@ -3,10 +3,9 @@
 import numpy as np
 
 from analysis.parallel import chunks, in_parallel
-from analysis.preparation.recipe import prepared
 from analysis.stats import moments
 from models.arrays import Floats
-from models.expression import Dataset
+from models.expression import Expression
 from models.monitor import Monitor
 from models.results.overview import Overview
 
@@ -25,15 +24,16 @@ def components(values: Floats) -> tuple[Floats, Floats]:
     centred = np.nan_to_num(values - moments(values)[1][:, None])  # a gap sits at its gene's mean
     narrow = centred if len(centred) < centred.shape[1] else centred.T
     variances, vectors = np.linalg.eigh(narrow @ narrow.T)
-    variances, vectors = np.maximum(variances[::-1], 0), vectors[:, ::-1][:, :2]
+    variances = np.maximum(variances[::-1], 0)
+    vectors = vectors[:, ::-1][:, :2]
     scores = centred.T @ vectors if narrow is centred else vectors * np.sqrt(variances[:2])
     scores = np.pad(scores, ((0, 0), (0, 2 - scores.shape[1])))
     scores *= np.where(scores.max(axis=0) >= -scores.min(axis=0), 1, -1)  # the sign is arbitrary
     return scores, np.append(variances, 0)[:2] / max(variances.sum(), 1e-300)
 
 
-def overview(dataset: Dataset, monitor: Monitor) -> Overview:
-    data = prepared(dataset, monitor)
+def overview(data: Expression, monitor: Monitor) -> Overview:
+    """Each sample's quantiles, and the principal components of the most variable genes."""
     values = data.values
     boxes = np.array(list(in_parallel(_quantiles, list(values.T), monitor.part(0, 0.6))))
     parts = chunks(len(values), 2**19 // values.shape[1])
@@ -41,4 +41,12 @@ def overview(dataset: Dataset, monitor: Monitor) -> Overview:
         list(in_parallel(lambda p: moments(values[p])[2], parts, monitor.part(0.6, 0.9)))
     )
     rows = np.argsort(-np.nan_to_num(variance), kind="stable")[:PCA_GENES]
-    return Overview(data.samples, boxes, *components(values[rows]), len(rows), data.linear)
+    scores, shares = components(values[rows])
+    return Overview(
+        samples=data.samples,
+        boxes=boxes,
+        scores=scores,
+        shares=shares,
+        genes=len(rows),
+        linear=data.linear,
+    )

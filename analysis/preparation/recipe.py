@@ -1,24 +1,18 @@
 """The matrix as analysed: scale the values, drop rows with many gaps, and name the genes."""
 
 from collections import Counter
-from threading import Lock
 
 import numpy as np
 
 from analysis.parallel import chunks, in_parallel
 from analysis.preparation.joining import join
 from analysis.preparation.naming import name_rows
-from analysis.preparation.saved import SAVED
 from analysis.preparation.scale import scaling, unchanged
 from analysis.stats import moments
 from models.arrays import Floats, Ints
 from models.errors import InputError, count
 from models.expression import Dataset, Expression, Input, Preparation
 from models.monitor import SILENT, Monitor
-from models.project import Study
-
-_latest: dict[Dataset, Expression] = {}
-_lock = Lock()
 
 
 def _prepare(item: Input, samples: tuple[str, ...], columns: Ints, monitor: Monitor) -> Expression:
@@ -90,31 +84,18 @@ def _prepare(item: Input, samples: tuple[str, ...], columns: Ints, monitor: Moni
         naming.account + f" Rows dropped: {reasons}." * bool(reasons),
         tuple(filter(None, (scale.warning, *naming.warnings))),
     )
-    return Expression(tuple(best), samples, values, (step,), human=source.origin.human)
+    return Expression(
+        tuple(best), samples, values, (step,), species="human" if source.origin.human else ""
+    )
 
 
-def group_matrices(study: Study, rows: Ints | None = None) -> list[Floats]:
-    """Each group's columns of the prepared matrix, for all genes or for these rows."""
-    data = prepared(study.dataset)
-    values = data.values if rows is None else data.values[rows]
-    return [values.take(data.columns(group.samples), axis=1) for group in study.groups]
-
-
-def prepared(dataset: Dataset, monitor: Monitor = SILENT) -> Expression:
-    """Every step starts from this, so the latest one is kept."""
-    if (known := SAVED.get(dataset) or _latest.get(dataset)) is not None:
-        return known
-    with _lock:
-        if dataset not in _latest:
-            parts, used = [], set(dataset.samples)
-            for item, names in zip(dataset.inputs, dataset.sample_names, strict=True):
-                if len(columns := np.flatnonzero([name in used for name in names])):
-                    parts.append(_prepare(item, tuple(names[i] for i in columns), columns, monitor))
-                else:
-                    raise InputError(
-                        f"Every sample of {item.source.name} is excluded. Include some again."
-                    )
-            result = parts[0] if len(parts) == 1 else join(parts, monitor)
-            _latest.clear()
-            _latest[dataset] = result
-        return _latest[dataset]
+def prepare(dataset: Dataset, monitor: Monitor = SILENT) -> Expression:
+    """Every analysis starts from this."""
+    used = set(dataset.samples)
+    parts = []
+    for item, names in zip(dataset.inputs, dataset.sample_names, strict=True):
+        columns = np.flatnonzero([name in used for name in names])
+        if not len(columns):
+            raise InputError(f"Every sample of {item.source.name} is excluded. Include some again.")
+        parts.append(_prepare(item, tuple(names[i] for i in columns), columns, monitor))
+    return parts[0] if len(parts) == 1 else join(parts, monitor)

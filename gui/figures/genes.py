@@ -64,7 +64,7 @@ class VolcanoFigure(Figure[VolcanoView]):
         self.ys = -np.log10(np.maximum(np.nan_to_num(test.p, nan=1), LEAST_P))
         title = self.with_hint("Every gene", "Drag the dashed thresholds")
         self.ci.addItem(self.heading(title), row=0, col=0)
-        case = test.study.groups[-1].name
+        case = test.groups[-1].name
         self.axes = self.add_plot(row=1, col=0, x=f"log2 fold change in {case}", y="−log10 P")
         drawn = _one_in_each_cell(self.xs, self.ys)
         grey = colour(theme.muted, 0.35)
@@ -81,7 +81,7 @@ class VolcanoFigure(Figure[VolcanoView]):
         self._groups = self.add_plot(row=1, col=1, y=result.gene or "Click a gene")
         self._groups.setMaximumWidth(280)
         self._groups.getAxis("left").setWidth(56)
-        name_ticks(self._groups, "bottom", [group.name for group in test.study.groups])
+        name_ticks(self._groups, "bottom", [group.name for group in test.groups])
         self._dots = [Dots(size=7, pen=None, brush=colour(theme.group(i), 0.65)) for i in range(2)]
         for item in self._dots:
             self._groups.addItem(item)

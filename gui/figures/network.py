@@ -122,7 +122,7 @@ class NetworkFigure(Figure[NetworkView]):
             symbols = ["o"] * len(self._shown)
         else:
             changes = selection.test.fold_change[selection.rows]
-            inks, self._entries = self._by_change(changes, selection.test.study.groups[-1].name)
+            inks, self._entries = self._by_change(changes, selection.test.groups[-1].name)
             symbols = [_symbol(change) for change in changes[self._shown]]
         brushes = {ink: pg.mkBrush(colour(ink, 0.92)) for ink in set(inks)}
         self._style = {

@@ -134,7 +134,7 @@ class ChartsFigure(Figure[ChartsView]):
         self._pairs.invertY()
         name_ticks(self._pairs, "left", ranking.genes)
         self._pairs.getAxis("bottom").setStyle(showValues=False, tickLength=0)
-        unit = "-fold" if ranking.is_reach else " genes"
+        unit = ranking.score.unit
         entries = [
             (f"{low:.2g}{unit}", VIRIDIS[0.0].name(), "s"),
             (f"{high:.2g}{unit}", VIRIDIS[1.0].name(), "s"),

@@ -26,9 +26,9 @@ class ScreenFigure(Figure[ScreenView]):
         calls, _ = result
         theme = self.theme
         screen = self._screen = calls.screen
-        two_groups = len(screen.groups) == 2
+        two_groups = len(screen.names) == 2
         if two_groups:
-            x_title, y_title = (f"{screen.settings.title} in {name}" for name in screen.groups)
+            x_title, y_title = (f"{screen.settings.title} in {name}" for name in screen.names)
             points = screen.cod
             gap = calls.settings.min_difference
         else:

@@ -50,7 +50,8 @@ class Canvas(ZoomView):
             self.graph.show(drawing, theme)
             if legend_changes or hint_changes:
                 self.viewport().update()
-        if old.name != drawing.pathway.name:
+        if old.identity is not drawing.pathway.identity:
+            self.graph.clearSelection()
             self.fit()
         elif len(drawing.pathway.nodes) > len(old.nodes):
             newest = self.mapFromScene(self.graph.nodes[drawing.pathway.genes[-1]].pos())

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from analysis.results import Source
+from analysis.results import ResultProvider
 from analysis.steps import COURSE, RANKING, STATES, SUPPORT, TABLES
 from gui.graph.items import EdgeLook, NodeLook
 from gui.graph.scene import Drawing
@@ -13,6 +13,7 @@ from models.results.pathway import Model, States, signed
 from models.results.support import Support
 
 COLOURINGS = ("Colour: states", "Colour: fold change", "Colour: best push")
+FOLD_CHANGE, BEST_PUSH = 1, 2
 
 
 def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
@@ -37,7 +38,9 @@ def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
 
 def _node_look(node: Node, states: States, flag: tuple[str, str], pushed: int | None) -> NodeLook:
     i = states.genes.index(node.gene)
-    options = f"One of {name_list(node.options, 12)}. Right-click to choose." * bool(node.options)
+    options = ""
+    if node.options:
+        options = f"One of {name_list(node.options, 12)}. Right-click to choose."
     if not states.measured[i]:
         return NodeLook(
             missing=True, tooltip=f"The data has no values for {node.gene}. {options}".strip()
@@ -66,7 +69,7 @@ def _edge_look(edge: Edge, support: Support) -> EdgeLook:
     r, p = support.of(edge)
     if math.isnan(p) or edge.source == edge.target:
         return EdgeLook()
-    note = "\nSuggested by the data. Press A or I to confirm it." * edge.suggested
+    note = "\nSuggested by the data. Press A or I to confirm it." if edge.suggested else ""
     judged = support.judge(edge)
     verdict = (
         "The data does not support it.",
@@ -82,38 +85,36 @@ def _edge_look(edge: Edge, support: Support) -> EdgeLook:
     )
 
 
-def drawing_of(source: Source, colouring: int) -> Drawing:
-    pathway, states, support = (
-        source.project.pathway,
-        source.result(STATES),
-        source.result(SUPPORT),
-    )
+def _shades(source: ResultProvider, colouring: int) -> tuple[str, dict[str, float]]:
+    """What the genes' shades stand for, and each one's value."""
+    if colouring == FOLD_CHANGE and (support := source.result(SUPPORT)):
+        changes = zip(support.genes, support.fold_change.tolist(), strict=True)
+        return "log2 fold change", dict(changes)
+    if colouring == BEST_PUSH:
+        if (rankings := source.result(RANKING)) is None:
+            return "best push: run first", {}
+        ranking = rankings[source.project.reverse]
+        best = ranking.best_pairs().diagonal() - ranking.score.no_gain
+        return "best push's effect", dict(zip(ranking.genes, best.tolist(), strict=True))
+    if source.project.pushes and (course := source.result(COURSE)) and course.shifts:
+        return "predicted shift", course.shifts
+    return "", {}
+
+
+def drawing_of(source: ResultProvider, colouring: int) -> Drawing:
+    pathway = source.project.pathway
+    states = source.result(STATES)
+    support = source.result(SUPPORT)
     if states is None:
         return Drawing(pathway)
-    model, pushes = source.result(TABLES), dict(source.project.pushes)
+    model = source.result(TABLES)
+    pushes = dict(source.project.pushes)
     looks = {
         n.gene: _node_look(n, states, _flag(n.gene, pathway, model), pushes.get(n.gene))
         for n in pathway.nodes
     }
     edges = {edge.ends: _edge_look(edge, support) for edge in pathway.edges} if support else {}
-    values: dict[str, float] = {}
-    title, rankings = "", source.result(RANKING)
-    if colouring == 1 and support:
-        title, values = (
-            "log2 fold change",
-            dict(zip(support.genes, support.fold_change.tolist(), strict=True)),
-        )
-    elif colouring == 2:
-        title = "best push: run first"
-        if rankings:
-            ranking = rankings[source.project.reverse]
-            best = ranking.best_pairs().diagonal() - ranking.is_reach
-            title, values = (
-                "best push's effect",
-                dict(zip(ranking.genes, best.tolist(), strict=True)),
-            )
-    elif pushes and (course := source.result(COURSE)) and course.shifts:
-        title, values = "predicted shift", course.shifts
+    title, values = _shades(source, colouring)
     values = {gene: value for gene, value in values.items() if math.isfinite(value)}
     reach = max(map(abs, values.values()), default=0) or 1
     for gene, value in values.items():

@@ -1,6 +1,7 @@
 """Writing the report from the window."""
 
 from collections.abc import Iterator
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from analysis.results import Computation
-from gui.document import Document
+from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.basic import ask_save, confirmed
 from models.monitor import Monitor
@@ -24,10 +25,11 @@ def ask_report(document: Document, window: QWidget) -> None:
     question = f"A {other.suffix} file of that name is there too. Replace it?"
     if other.exists() and not confirmed(window, question, QMessageBox.StandardButton.Yes):
         return
-    (project, results), name = document.snapshot(), document.name
+    project, results = document.snapshot()
+    name = document.name
 
     def gather(monitor: Monitor) -> Any:
-        work = Computation(project, results, Monitor(cancelled=monitor.cancelled))
+        work = Computation(project, results, monitor.quiet())
         sections = resolve_name("gui.report.findings:Findings")(work, results).gather()
         return resolve_name("gui.report.pages:Report")(name, sections)
 
@@ -39,14 +41,13 @@ def ask_report(document: Document, window: QWidget) -> None:
             document.said.emit("Drawing the report…")
             QTimer.singleShot(0, window, lambda: draw(report, turns))
 
-    failed = document.failed.emit
     document.runner.submit(
         Task(
-            "Gathering the report",
-            "long",
-            gather,
-            lambda r: draw(r, r.draw()),
-            failed,
+            title="Gathering the report",
+            lane="long",
+            work=gather,
+            done=lambda report: draw(report, report.draw()),
+            failed=partial(document.report, Topic.EXPORT),
             stoppable=True,
         )
     )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from analysis.preparation.saved import SAVED
-from analysis.results import Computation, Results, load
+from analysis.results import Computation
+from analysis.saving import load
 from gui.figures.export import drawn
 from gui.report.findings import Findings
 from gui.report.pages import Report
@@ -17,12 +17,14 @@ from models.formats.tables import write_table
 from models.monitor import Monitor
 
 
-def write_all(path: Path, folder: Path, monitor: Monitor) -> None:
-    project, saved = load(path)
-    SAVED.clear()
+def write_all(path: Path, folder: Path, monitor: Monitor) -> str:
+    """Returns the news of opening the project."""
+    opened = load(path, monitor)
     with file_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    report = Report(path.stem, Findings(Computation(project, Results(), monitor), saved).gather())
+    report = Report(
+        path.stem, Findings(Computation(opened.project, monitor=monitor), opened.results).gather()
+    )
     for listing in report.listings:
         write_table(listing.table, folder / f"{listing.stem}.tsv", monitor)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -36,3 +38,4 @@ def write_all(path: Path, folder: Path, monitor: Monitor) -> None:
             folder / f"{picture.stem}.png", drawn(picture.figure(), ".png", picture.paper)()
         )
     report.write(folder / "report.html")
+    return opened.news

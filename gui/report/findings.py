@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from analysis import methods, steps
+from analysis.coexpression.scan import detailed
 from analysis.preparation.groups import group_warnings
-from analysis.results import Computation, Results
+from analysis.results import Computation, Results, Step
 from gui.figures.base import Figure
 from gui.figures.export import Exportable
 from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
@@ -22,7 +23,7 @@ from gui.graph.drawing import drawing_of
 from gui.theme import LIGHT
 from models.arrays import Ints
 from models.errors import count, name_list
-from models.results.ranking import easier_way
+from models.results.ranking_table import easier_way, finding, ranking_table
 from models.settings import Paper
 from models.table import Table
 
@@ -74,16 +75,19 @@ class Findings:
     """The scans and other optional steps are covered if `asked` has a result of theirs."""
 
     def __init__(self, work: Computation, asked: Results) -> None:
-        self._work, self._asked, self._methods = work, asked, list[str]()
+        self._work = work
+        self._asked = asked
+        self._methods: list[str] = []
 
-    def _was_run(self, step: steps.Step[Any]) -> bool:
+    def _was_run(self, step: Step[Any]) -> bool:
         return self._asked.latest(step, self._work.project) is not None
 
-    def _why_not(self, step: steps.Step[Any]) -> str:
-        return f"Not computed: {self._work.outcome(step).problem}"
+    def _why_not(self, step: Step[Any]) -> str:
+        return f"Not computed: {self._work.problem(step)}"
 
     def _data(self) -> Iterator[Part]:
-        work, project = self._work, self._work.project
+        work = self._work
+        project = work.project
         if (data := work.result(steps.PREPARE)) is None:
             yield self._why_not(steps.PREPARE)
             return
@@ -93,21 +97,23 @@ class Findings:
             yield " ".join((f"{source.name}.", source.summary, *source.notes, source.credit))
             yield " ".join((step.scaling, step.gaps, step.naming, *step.warnings))
         excluded = project.data.excluded
-        groups = ", ".join(f"{g.name} ({len(g.samples)})" for g in project.study.groups)
+        groups = ", ".join(f"{g.name} ({len(g.samples)})" for g in project.design.groups)
         yield f"Analysed: {data.shape}. Groups: {groups}. {data.joining}"
-        yield f"Left out: {name_list(excluded, 200)}." * bool(excluded)
+        if excluded:
+            yield f"Left out: {name_list(excluded, 200)}."
         yield from group_warnings(project)
         if overview := work.result(steps.OVERVIEW):
             caption = "Each sample's values, and the samples' first two principal components."
             yield Picture("samples", caption, SamplesFigure, SamplesView.of(overview, project))
 
     def _coexpression(self) -> Iterator[Part]:
-        work, project = self._work, self._work.project
+        work = self._work
+        project = work.project
         self._methods.append(methods.curve(project.curve))
         if (fit := work.result(steps.PAIR)) and (tests := work.result(steps.PAIR_TEST)):
             scores = "; ".join(
                 group.problem
-                or f"{group.cod:.2f} in {group.group} (P {'= ' * (not test.test.bound)}{test.test.text})"
+                or f"{group.cod:.2f} in {group.group} (P {'' if test.test.bound else '= '}{test.test.text})"
                 for group, test in zip(fit.groups, tests, strict=True)
             )
             yield f"{fit.settings.title} of {fit.target} on {fit.predictor}: {scores}."
@@ -119,7 +125,8 @@ class Findings:
             yield f"The screen: {calls.screen.coverage} {'. '.join(calls.counts())}."
             paper = Paper(width=100, height=80)
             yield Picture("screen", "The screened pairs.", ScreenFigure, (calls, ("", "")), paper)
-            table, wide = calls.table().take(calls.by_interest()), ("robust", "p_", "fisher")
+            table = calls.table().take(calls.by_interest())
+            wide = ("robust", "p_", "fisher")
             yield Listing("pairs", "The screened pairs", table, without=wide)
         else:
             yield f"The screen. {self._why_not(steps.CALLS)}"
@@ -127,7 +134,7 @@ class Findings:
             if self._was_run(step):
                 known = self._asked.result(step, project)
                 rows = np.flatnonzero(~np.isnan(known.adjusted_p)) if known else np.arange(0)
-                if scan := work.detailed(step, np.union1d(rows, np.arange(LEADING))):
+                if scan := detailed(work, step, np.union1d(rows, np.arange(LEADING))):
                     self._methods.append(methods.scan(scan))
                     title = (
                         "One gene's partners"
@@ -137,9 +144,11 @@ class Findings:
                     yield Listing(stem, f"{title}: {scan.summary.rstrip('.')}", scan.table())
 
     def _network(self) -> Iterator[Part]:
-        work, project = self._work, self._work.project
+        work = self._work
+        project = work.project
         if project.grouping and (selection := work.result(steps.SELECTION)):
-            test, view = selection.test, VolcanoView(selection, project.genes.fold, "", ())
+            test = selection.test
+            view = VolcanoView(selection, project.genes.fold, "", ())
             yield Picture(
                 "volcano", "Every gene's change; the chosen are marked.", VolcanoFigure, view
             )
@@ -173,7 +182,8 @@ class Findings:
             yield Listing("gene-notes", "Gene by gene", notes, noted)
 
     def _pathway(self, stem: str) -> Iterator[Part]:
-        work, project = self._work, self._work.project
+        work = self._work
+        project = work.project
         cost = work.result(steps.COST)
         slow = cost and cost.seconds > MOST_UNASKED_SECONDS
         ranked = cost and (not slow or self._asked.result(steps.RANKING, project))
@@ -188,16 +198,17 @@ class Findings:
                 f"{stem}-levels", "The levels, by sample.", LevelsFigure, model, Paper(height=55)
             )
         if cost and ranked and (rankings := work.result(steps.RANKING)):
-            stability, ranking = work.result(steps.STABILITY), rankings[project.reverse]
+            stability = work.result(steps.STABILITY)
+            ranking = rankings[project.reverse]
             self._methods.append(methods.pathway(project, ranking, stability))
             yield " ".join(
-                filter(None, (ranking.finding(stability), easier_way(rankings), cost.reason))
+                filter(None, (finding(ranking, stability), easier_way(rankings), cost.reason))
             )
             for way in (ranking, rankings[not project.reverse]):
                 yield Listing(
-                    f"{stem}-interventions{'-reverse' * (way is rankings[1])}",
+                    f"{stem}-interventions{'-reverse' if way is rankings[1] else ''}",
                     f"From {way.route.start_name} to {way.route.target_name}, without passengers",
-                    way.table(stability if way is ranking else None),
+                    ranking_table(way, stability if way is ranking else None),
                     np.flatnonzero(way.drivers),
                     ("levels",),
                 )
@@ -216,7 +227,8 @@ class Findings:
             yield Listing(f"{stem}-steady-state", caption.rstrip("."), steady.table())
 
     def gather(self) -> list[Section]:
-        work, project = self._work, self._work.project
+        work = self._work
+        project = work.project
         found = [Section("Data", list(self._data()))]
         if work.result(steps.PREPARE):
             found.append(Section("Coexpression", list(self._coexpression())))

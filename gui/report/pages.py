@@ -180,7 +180,5 @@ class Report:
         """The HTML to this path, and the PDF beside it."""
         images = {picture.stem: self._image(picture) for picture in self.pictures}
         page = PAGE.render(title=self._title, blocks=self._blocks(), images=images)
-        # Jinja spells the quotation marks otherwise than html.escape, whose spelling reports keep.
-        page = page.replace("&#34;", "&quot;").replace("&#39;", "&#x27;")
         write_bytes(path, page.encode())
         write_bytes(path.with_suffix(".pdf"), self._pdf)

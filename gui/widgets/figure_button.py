@@ -22,10 +22,13 @@ PREVIEW = 640, 420
 class FigureDialog(QDialog):
     def __init__(self, document: Document, figure: Exportable, stem: str, parent: QWidget) -> None:
         super().__init__(parent)
-        self._document, self._figure, self._stem = document, figure, stem
+        self._document = document
+        self._figure = figure
+        self._stem = stem
         self.setWindowTitle("Save or copy the figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.preview, self.pixels = label(), label(role="muted")
+        self.preview = label()
+        self.pixels = label(role="muted")
         self.preview.setFixedSize(*PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._redraw = QTimer(self, singleShot=True, interval=40)
@@ -52,10 +55,12 @@ class FigureDialog(QDialog):
         return Paper(**{name: int(field.value()) for name, field in self.fields.items()})
 
     def _show(self) -> None:
-        paper, ratio = self.paper, self.devicePixelRatioF()
+        paper = self.paper
+        ratio = self.devicePixelRatioF()
         dpi = min(PREVIEW[0] / paper.width, PREVIEW[1] / paper.height) * MM * ratio
         image = figure_image(self._figure, replace(paper, dpi=min(max(int(dpi), 72), 600)))
-        room, smooth = self.preview.size() * ratio, Qt.TransformationMode.SmoothTransformation
+        room = self.preview.size() * ratio
+        smooth = Qt.TransformationMode.SmoothTransformation
         picture = QPixmap.fromImage(image.scaled(room, Qt.AspectRatioMode.KeepAspectRatio, smooth))
         picture.setDevicePixelRatio(ratio)
         self.preview.setPixmap(picture)

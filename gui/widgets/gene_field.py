@@ -25,7 +25,7 @@ class GeneField(QLineEdit):
     def _offer(self, text: str) -> None:
         start = text.strip().casefold()
         if self.data and start:
-            rows = {row for name, row in self.data.rows.items() if name.startswith(start)}
+            rows = {row for name, row in self.data.index.rows.items() if name.startswith(start)}
             self._offers.setStringList(sorted(self.data.genes[row] for row in rows)[:MOST_OFFERED])
 
     def _picked(self, name: str) -> None:

@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from analysis.steps import Step
+from analysis.results import Step
 from gui.document import Document
 from gui.figures.base import Figure
 from gui.widgets.basic import STRETCH, Notice, button, column, holding, label, literal, row
 from gui.widgets.table_view import TableView
+
+OUT_OF_DATE = "Out of date: the data or the settings have changed since. Run it again."
 
 
 def commit_on_release(document: Document, figure: Figure[Any], label: str) -> None:
@@ -31,12 +33,16 @@ class Panel(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def forget(self) -> None:
+        """Drop what is remembered of this project, beyond the state of the usual controls."""
+
     def _follow(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and not self.document.signalsBlocked():
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        if not self.document.signalsBlocked():
+            self.refresh()
 
 
 class Prompted(QStackedWidget):
@@ -79,26 +85,34 @@ class ResultPanel(Panel):
         self.table.layout().addWidget(self.notice)  # type: ignore[union-attr]
         self.table.layout().addWidget(self.stack)  # type: ignore[union-attr]
         self.setLayout(column(self.table))
+        self._waiting = False
         document.runner.changed.connect(self._follow_run)
 
+    def _wait(self) -> None:
+        self._waiting = True
+        self.stack.prompt(f"{self.step.title}…")
+
     def _follow_run(self) -> None:
-        if self.stack.currentIndex() and self.document.runner.find(self.step.title):
-            self.stack.prompt(f"{self.step.title}…")
-        elif self.stack.text.text().endswith("…"):
+        if self.isVisible() and self.stack.currentIndex() and self.document.task(self.step):
+            self._wait()
+        elif self._waiting:
             QTimer.singleShot(0, self, self._follow)
 
     def showing(self, invitation: str, warning: str = "") -> bool:
         """Whether there is a result to show, current or not."""
-        document, step = self.document, self.step
-        current, problem = document.result(step), document.problem(step)
-        shown = bool(current or (step.pace == "long" and document.latest(step)))
+        document = self.document
+        current = document.result(self.step)
+        problem = document.problem(self.step)
+        shown = bool(current or (self.step.pace == "long" and document.latest(self.step)))
+        self._waiting = False
         self.table.set_filled(shown)
-        stale = problem or "Out of date: the data or the settings have changed since. Run it again."
-        self.notice.say((warning if current else stale) if shown else "")
         if shown:
+            self.notice.say(warning if current else problem or OUT_OF_DATE)
             self.stack.reveal()
-        elif document.runner.find(step.title):
-            self.stack.prompt(f"{step.title}…")
+            return True
+        self.notice.say()
+        if document.task(self.step):
+            self._wait()
         else:
             self.stack.prompt(problem or invitation)
-        return shown
+        return False

@@ -63,7 +63,8 @@ class SettingsForm(Panel):
         self._set(name, list(self._specs[name].choices)[index])
 
     def _typed(self, name: str, value: float) -> None:
-        old, low = getattr(self._settings, name), self._specs[name].low
+        old = getattr(self._settings, name)
+        low = self._specs[name].low
         if 0 < value < low:  # step across the gap between 0 and the range
             value = 0 if old == low else low
         self._set(name, type(old)(value))

@@ -10,13 +10,14 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSignalBlocker,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
 
-from gui.document import Document
+from gui.document import Document, Topic
 from gui.widgets.basic import STRETCH, ask_save, button, column, label, row, tip
 from models.arrays import Flags, Ints
 from models.errors import count
@@ -32,7 +33,8 @@ TABLE_KINDS = {
 }
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-DISPLAY, ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
+DISPLAY = int(Qt.ItemDataRole.DisplayRole)
+ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
 TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 
 
@@ -43,13 +45,15 @@ class TableModel(QAbstractTableModel):
 
     def show(self, table: Table, rows: Ints) -> None:
         self.beginResetModel()
-        self.table, self.rows = table, rows
+        self.table = table
+        self.rows = rows
         self.columns = [column for column in table.columns if column.label]
         self.endResetModel()
 
     def refill(self, table: Table) -> None:
         """New values in the same cells, which leaves the scrolling and the selection alone."""
-        self.table, self.columns = table, [column for column in table.columns if column.label]
+        self.table = table
+        self.columns = [column for column in table.columns if column.label]
         self.dataChanged.emit(
             self.index(0, 0), self.index(len(self.rows) - 1, len(self.columns) - 1)
         )
@@ -87,7 +91,9 @@ class TableView(QWidget):
 
     def __init__(self, document: Document, stem: str, *tools: QWidget) -> None:
         super().__init__()
-        self._document, self.stem = document, stem
+        self._document = document
+        self.stem = stem
+        self._made_from: tuple[object, ...] = ()
         self._table = Table(())
         self._keep: Flags | None = None
         self._subject: object = None
@@ -126,6 +132,37 @@ class TableView(QWidget):
         for widget in (self.counter, self.search, self.export_button):
             widget.setVisible(filled)
 
+    def set_stale(self, stale: bool) -> None:
+        """While its successor is computed, a table keeps its place but cannot be used."""
+        for widget in (self.view, self.export_button):
+            widget.setEnabled(not stale)
+
+    def is_new(self, *made_from: object) -> bool:
+        """Whether these differ from what it was last asked about, so that a new table is due."""
+        same = len(made_from) == len(self._made_from) and all(
+            new is old or (isinstance(new, int | float | str) and new == old)
+            for new, old in zip(made_from, self._made_from, strict=True)
+        )
+        self._made_from = made_from
+        return not same
+
+    def clear(self) -> None:
+        self.view.selectionModel().clear()
+        self._document.runner.cancel(self)
+        self._subject = None
+        self._same_subject = False
+        self._show(Table(()), np.arange(0))
+
+    def forget(self) -> None:
+        self._made_from = ()
+        self._table = Table(())
+        self._keep = None
+        if self.model.table.columns:
+            self.clear()
+        with QSignalBlocker(self.header):
+            self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.view.horizontalScrollBar().setValue(0)
+
     def show_table(self, table: Table, keep: Flags | None = None, subject: object = None) -> None:
         """Show the rows marked in `keep`. While the subject stays, so does the selected row."""
         labels = [[c.label for c in each.columns] for each in (table, self._table)]
@@ -134,13 +171,17 @@ class TableView(QWidget):
         )
         if subject is None or subject is not self._subject:
             self.view.selectionModel().clear()
-        self._table, self._keep, self._subject = table, keep, subject
+        self._table = table
+        self._keep = keep
+        self._subject = subject
         if len(labels[0]) != len(labels[1]):
             self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._arrange()
 
     def _arrange(self) -> None:
-        table, keep, query = self._table, self._keep, self.search.text()
+        table = self._table
+        keep = self._keep
+        query = self.search.text()
         shown = [column for column in table.columns if column.label]
         section = self.header.sortIndicatorSection()
         descending = self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
@@ -151,20 +192,22 @@ class TableView(QWidget):
                 sorted_rows(shown[section], rows, descending) if 0 <= section < len(shown) else rows
             )
 
-        title = f"Sorting {self.stem}"
         if len(table) > INSTANT_ROWS:
             if self.model.table is not table and not self._same_subject:
                 self._show(table, np.arange(0))
-            self._document.start(title, work, lambda rows: self._show(table, rows))
+            self._document.start(
+                self, f"Sorting the {self.stem}", work, lambda rows: self._show(table, rows)
+            )
         else:
-            self._document.runner.cancel(self._document.runner.find(title))
+            self._document.runner.cancel(self)
             self._show(table, work(None))
 
     def _show(self, table: Table, rows: Ints) -> None:
         if self._same_subject and np.array_equal(rows, self.model.rows):
             self.model.refill(table)
             return
-        chosen, scroll = self.chosen, self.view.verticalScrollBar().value()
+        chosen = self.chosen
+        scroll = self.view.verticalScrollBar().value()
         self.model.show(table, rows)
         self._fit_columns()
         total = count(len(table), "row")
@@ -225,12 +268,16 @@ class TableView(QWidget):
     def _copy(self) -> None:
         from models.formats.tables import print_table
 
-        table, rows = self.model.table, self.selected()
+        table = self.model.table
+        rows = self.selected()
         if len(rows) * len(table.columns) > MOST_COPIED:
-            self._document.failed.emit("That is too much for the clipboard. Export the table.")
+            self._document.report(
+                Topic.EXPORT, "That is too much for the clipboard. Export the table."
+            )
             return
         text = io.StringIO()
         self._document.start(
+            QApplication.clipboard(),
             "Copying",
             lambda monitor: print_table(table.take(rows), text, monitor=monitor),
             lambda _: QApplication.clipboard().setText(text.getvalue()),
@@ -239,6 +286,7 @@ class TableView(QWidget):
     def _export(self) -> None:
         from models.formats.tables import write_table
 
-        table, rows = self.model.table, self.model.rows
+        table = self.model.table
+        rows = self.model.rows
         if table.columns and (path := ask_save(self, "Export the table", self.stem, TABLE_KINDS)):
             self._document.write(path, lambda monitor: write_table(table.take(rows), path, monitor))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
+from gui.document import Place
+
 
 @dataclass(frozen=True)
 class Workspace:
-    name: str
+    name: Place
     centre: QWidget
     side: tuple[str, QWidget]  # the settings beside the picture, and their title
     below: tuple[str, QWidget] | None = None  # the results under it

@@ -18,6 +18,10 @@ ADVICE = {
 }
 
 
+def advice_for(error: OSError) -> str:
+    return ADVICE.get(error.errno or 0, f"{error.strerror or error}.")
+
+
 @contextmanager
 def file_errors(path: Path) -> Iterator[None]:
     """Name the file in whatever goes wrong while it is read or written."""
@@ -31,5 +35,4 @@ def file_errors(path: Path) -> Iterator[None]:
     except (gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{path.name} is a damaged archive. Download it again.") from error
     except OSError as error:
-        advice = ADVICE.get(error.errno or 0, f"{error.strerror or error}.")
-        raise InputError(f"{path}: {advice}") from error
+        raise InputError(f"{path}: {advice_for(error)}") from error

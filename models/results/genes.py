@@ -1,19 +1,19 @@
 """Each gene's difference between the groups, and the genes chosen for a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from models.arrays import Floats, Ints
-from models.project import Study
+from models.samples import Group
 from models.table import Column, Table, Text
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class GeneTest:
     """Without two groups, only the variance is known."""
 
-    study: Study
+    groups: tuple[Group, ...]
     genes: tuple[str, ...]
     fold_change: Floats  # log2, case over reference
     t: Floats
@@ -29,12 +29,12 @@ class GeneTest:
                     "log2_fold_change",
                     "log2 fold change",
                     self.fold_change,
-                    "Case over reference",
-                    ".2f",
+                    help="Case over reference",
+                    style=".2f",
                 ),
                 Column("t", "t", self.t, style=".2f"),
                 Column("p", "P", self.p, style=".2g"),
-                Column("fdr", "FDR", self.fdr, "Benjamini-Hochberg", ".2g"),
+                Column("fdr", "FDR", self.fdr, help="Benjamini-Hochberg", style=".2g"),
                 Column("sd", "Standard deviation", np.sqrt(self.variance), style=".2f"),
             )
         )
@@ -44,7 +44,7 @@ class GeneTest:
 class Selection:
     test: GeneTest
     rows: Ints  # in the data
-    funnel: tuple[str, ...]  # how many genes survive each step
+    funnel: tuple[str, ...] = field(compare=False)  # how many genes survive each step
     p_limit: float  # the greatest P that counts as significant; NaN if none was used
 
     @property

@@ -12,10 +12,11 @@ from models.results.genes import Selection
 from models.settings import EdgeSettings
 from models.table import Column, Table, Text
 
-HUBS, HUB_RESAMPLES = 10, 50
+HUBS = 10
+HUB_RESAMPLES = 50
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class EdgeScores:
     """The strongest pairs of the chosen genes, best first."""
 
@@ -29,14 +30,14 @@ class EdgeScores:
     weights: Floats
     signs: Ints
     reverse: Floats  # the weight from the target to the source
-    false: Floats  # how many pairs would score this much by chance
+    by_chance: Floats  # how many pairs would score this much by chance
     histogram: tuple[Ints, Floats]  # of all pairs: counts and edges
     proposed: int  # how many edges to start with
     places: Floats  # genes x 2
 
     @property
     def directed(self) -> bool:
-        return self.settings.method == "predictors"
+        return self.settings.scorer.directed
 
     def placed(self, moves: Moves) -> Floats:
         """The places with the user's moves. One that was made on another layout is passed over."""
@@ -69,37 +70,28 @@ class Network:
     def funnel(self) -> tuple[str, ...]:
         if not self.size:
             return (*self.scores.selection.funnel, "no edge passes the cutoff")
-        false = min(self.scores.false[self.size - 1], self.size)
+        expected = min(self.scores.by_chance[self.size - 1], self.size)
+        chance = f"about {expected:,.0f}" if expected >= 1 else "under one"
         edges = f"{count(self.size, 'edge')} among {np.count_nonzero(self.degree):,} genes"
-        return (
-            *self.scores.selection.funnel,
-            f"{edges}; {f'about {false:,.0f}' if false >= 1 else 'under one'} by chance",
-        )
+        return (*self.scores.selection.funnel, f"{edges}; {chance} by chance")
 
     def table(self) -> Table:
-        scores, size, genes = self.scores, self.size, self.genes
-        both_ways = scores.settings.method not in ("pearson", "spearman")
-        return Table(
-            (
-                Column(
-                    "source",
-                    "Source" if scores.directed else "Gene",
-                    Text.coded(genes, self.edges[:, 0]),
-                ),
-                Column(
-                    "target",
-                    "Target" if scores.directed else "Partner",
-                    Text.coded(genes, self.edges[:, 1]),
-                ),
-                Column("sign", "Sign", Text.coded("-+", (scores.signs[:size] > 0).astype(int))),
-                Column("weight", "Weight", scores.weights[:size], style=".3f"),
-                *[Column("reverse_weight", "The other way", scores.reverse[:size], style=".3f")]
-                * both_ways,
-            )
-        )
+        scores = self.scores
+        labels = ("Source", "Target") if scores.directed else ("Gene", "Partner")
+        positive = (scores.signs[: self.size] > 0).astype(int)
+        columns = [
+            Column("source", labels[0], Text.coded(self.genes, self.edges[:, 0])),
+            Column("target", labels[1], Text.coded(self.genes, self.edges[:, 1])),
+            Column("sign", "Sign", Text.coded("-+", positive)),
+            Column("weight", "Weight", scores.weights[: self.size], style=".3f"),
+        ]
+        if not scores.settings.scorer.correlation:
+            reverse = scores.reverse[: self.size]
+            columns.append(Column("reverse_weight", "The other way", reverse, style=".3f"))
+        return Table(tuple(columns))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Shape:
     """One entry for each chosen gene."""
 
@@ -116,16 +108,11 @@ class Shape:
 
     def table(self, stays: Floats | None = None) -> Table:
         """In the order of the chosen genes."""
-        network, selection = self.network, self.network.scores.selection
-        ways = [np.bincount(network.edges[:, i], minlength=len(self.module)) for i in (1, 0)]
+        network = self.network
+        selection = network.scores.selection
         columns = [
             Column("gene", "Gene", Text.of(network.genes)),
-            Column("degree", "Degree", network.degree, "Its number of edges", "d"),
-            *[
-                Column("in_degree", "In", ways[0], style="d"),
-                Column("out_degree", "Out", ways[1], style="d"),
-            ]
-            * network.scores.directed,
+            Column("degree", "Degree", network.degree, help="Its number of edges", style="d"),
             Column(
                 "log2_fold_change",
                 "log2 fold change",
@@ -136,25 +123,37 @@ class Shape:
                 "betweenness",
                 "Betweenness",
                 self.betweenness,
-                "Its share of the shortest paths",
-                ".3f",
+                help="Its share of the shortest paths",
+                style=".3f",
             ),
             Column(
-                "closeness", "Closeness", self.closeness, "How near it is to all other genes", ".3f"
+                "closeness",
+                "Closeness",
+                self.closeness,
+                help="How near it is to all other genes",
+                style=".3f",
             ),
             Column(
                 "clustering",
                 "Clustering",
                 self.clustering,
-                "How many of its partners are partners too",
-                ".2f",
+                help="How many of its partners are partners too",
+                style=".2f",
             ),
             Column("component", "Component", self.component, style="d"),
-            Column("module", "Module", self.module, "By the Louvain method", "d"),
+            Column("module", "Module", self.module, help="By the Louvain method", style="d"),
         ]
+        if network.scores.directed:
+            leaving, entering = (
+                np.bincount(e, minlength=len(self.module)) for e in network.edges.T
+            )
+            columns[2:2] = [
+                Column("in_degree", "In", entering, style="d"),
+                Column("out_degree", "Out", leaving, style="d"),
+            ]
         if stays is not None:
             help = "The share of resamples in which it is among the ten best connected genes"
-            columns.insert(2, Column("stays_hub", "Stays a hub", stays, help, ".0%"))
+            columns.insert(2, Column("stays_hub", "Stays a hub", stays, help=help, style=".0%"))
         return Table(tuple(columns))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from models.arrays import Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Overview:
     samples: tuple[str, ...]
     boxes: Floats  # samples x the 5th, 25th, 50th, 75th and 95th percentiles

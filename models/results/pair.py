@@ -7,7 +7,7 @@ from models.arrays import Floats, Ints
 from models.settings import CurveSettings
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class GroupFit:
     """A pair's curve in one group. The samples are those with both genes, by rising predictor."""
 
@@ -42,7 +42,8 @@ class ShuffleTest:
 
     @property
     def text(self) -> str:
-        return "< " * self.bound + format(self.p, ".2g" if self.p >= 1e-3 else ".1e")
+        number = format(self.p, ".2g" if self.p >= 1e-3 else ".1e")
+        return f"< {number}" if self.bound else number
 
     @property
     def precision(self) -> str:

@@ -25,7 +25,7 @@ def level_shares(levels: Ints) -> Floats:
     return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class States:
     """Each gene's typical level in each group."""
 
@@ -80,7 +80,7 @@ def kinds_of(rows: Ints) -> Ints:
     return kinds
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
     topology: Topology
     groups: tuple[str, ...]
@@ -98,7 +98,8 @@ class Model:
 
     def table(self, gene: int) -> Table:
         """One gene's table, as in the paper's Figure 1."""
-        own, genes = self.tables[gene], self.topology.genes
+        own = self.tables[gene]
+        genes = self.topology.genes
         cases = own.seen
         rows: Ints = np.arange(len(cases))
         if len(own.predictors) <= MOST_LISTED:
@@ -119,14 +120,20 @@ class Model:
                     Column(genes[g], f"{genes[g]} now", cases[:, i] - 1, style="d")
                     for i, g in enumerate(own.predictors)
                 ),
-                Column("samples", "Samples", counts, "How many samples show this combination", "d"),
+                Column(
+                    "samples",
+                    "Samples",
+                    counts,
+                    help="How many samples show this combination",
+                    style="d",
+                ),
                 *(
                     Column(
                         f"p({v})",
                         f"Next {signed(v)}",
                         own.chances[rows, v + 1],
-                        LEVEL_NAMES[v],
-                        ".2f",
+                        help=LEVEL_NAMES[v],
+                        style=".2f",
                     )
                     for v in LEVELS
                 ),
@@ -135,7 +142,7 @@ class Model:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Steady:
     genes: tuple[str, ...]
     shares: Floats  # genes x 3

@@ -1,27 +1,31 @@
 """Results about a list of pairs."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from models.arrays import Flags, Floats, Ints
 from models.errors import count
 from models.names import short
-from models.project import Study
+from models.samples import Group
 from models.settings import CallSettings, CurveSettings
 from models.table import Column, Table, Text
 
 PATTERNS = ("none", "linear", "nonlinear")
 CALLS = ("none", "candidate", "differential")
+ROLES = ("reference", "case")
 ROBUST_HELP = "The least CoD when any one sample is left out"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Screen:
     """A list of pairs in each group. Arrays are groups x pairs."""
 
-    study: Study
+    groups: tuple[Group, ...]
     settings: CurveSettings
     seed: int
     pairs: tuple[tuple[str, str], ...]
@@ -37,8 +41,13 @@ class Screen:
     self_pairs: int
 
     @property
-    def groups(self) -> list[str]:
-        return [group.name for group in self.study.groups]
+    def names(self) -> list[str]:
+        return [group.name for group in self.groups]
+
+    @cached_property
+    def differences_tested(self) -> dict[tuple[int, int], float]:
+        """P by pair and number of shuffles, so that moving a threshold tests no pair again."""
+        return {}
 
     @property
     def coverage(self) -> str:
@@ -57,7 +66,7 @@ class Screen:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Calls:
     screen: Screen
     settings: CallSettings
@@ -70,7 +79,7 @@ class Calls:
     def counts(self) -> list[str]:
         lines = [
             f"{name}: {np.sum(found == 1):,} linear, {np.sum(found == 2):,} nonlinear"
-            for name, found in zip(self.screen.groups, self.patterns, strict=True)
+            for name, found in zip(self.screen.names, self.patterns, strict=True)
         ]
         if len(lines) == 2:
             _, candidates, differential = np.bincount(self.calls, minlength=3).tolist()
@@ -84,24 +93,25 @@ class Calls:
 
     def table(self) -> Table:
         screen = self.screen
-        two = len(screen.groups) == 2
+        two = len(screen.names) == 2
 
         def each_group(
-            name: str, label: str, values: Floats | Ints, help: str, style: str
+            name: str, label: str, values: Sequence[Any] | Floats, help: str = "", style: str = ""
         ) -> list[Column]:
+            if not two:
+                return [Column(name, label, values[0], help=help, style=style)]
             return [
                 Column(
-                    name + ("_reference", "_case")[g] * two,
-                    label and label + f"\n{short(group)}" * two,
-                    Text.coded(PATTERNS, self.patterns[g])
-                    if values is self.patterns
-                    else values[g],
-                    help,
-                    style,
+                    f"{name}_{role}",
+                    f"{label}\n{short(group)}" if label else "",
+                    cells,
+                    help=help,
+                    style=style,
                 )
-                for g, group in enumerate(screen.groups)
+                for role, group, cells in zip(ROLES, screen.names, values, strict=True)
             ]
 
+        patterns = [Text.coded(PATTERNS, codes) for codes in self.patterns]
         columns = [
             Column("predictor", "Predictor", Text.of([pair[0] for pair in screen.pairs])),
             Column("target", "Target", Text.of([pair[1] for pair in screen.pairs])),
@@ -112,9 +122,7 @@ class Calls:
                 "The share of the target's variance that the curve explains",
                 ".2f",
             ),
-            *each_group(
-                "pattern", "Pattern", self.patterns, "Whether the pair is coexpressed, and how", ""
-            ),
+            *each_group("pattern", "Pattern", patterns, "Whether the pair is coexpressed, and how"),
             *each_group("robust_cod", "Robust", screen.robust, ROBUST_HELP, ".2f"),
             *each_group("r2", "R²", screen.r**2, "What a straight line explains", ".2f"),
             *each_group(
@@ -127,22 +135,22 @@ class Calls:
             *each_group(
                 "fdr", "FDR", screen.fdr, "Benjamini-Hochberg, over all measured pairs", ".2g"
             ),
-            *each_group("p_log_error", "", screen.p_error, "", ""),
-            *each_group("samples", "", screen.samples, "", ""),
+            *each_group("p_log_error", "", screen.p_error),
+            *each_group("samples", "", list(screen.samples)),
         ]
         if not two:
             return Table(tuple(columns))
         change = np.where(self.calls > 0, screen.cod[1] > screen.cod[0], -1)
         columns[2:2] = [
             Column(
-                "change", f"In {short(screen.groups[1])}", Text.coded(("lost", "gained"), change)
+                "change", f"In {short(screen.names[1])}", Text.coded(("lost", "gained"), change)
             ),
             Column("call", "", Text.coded(CALLS, self.calls)),
             Column(
                 "",
                 "Call",
                 Text.coded(CALLS[1:], self.calls - 1),
-                "A candidate's CoDs differ by enough. A differential pair also passes a test of that",
+                help="A candidate's CoDs differ by enough. A differential pair also passes a test of that",
             ),
         ]
         fisher_p = np.array([math.erfc(abs(z) / math.sqrt(2)) for z in self.fisher_z.tolist()])
@@ -151,19 +159,23 @@ class Calls:
                 "p_difference",
                 "P of the\ndifference",
                 self.p,
-                "With the group labels shuffled",
-                ".2g",
+                help="With the group labels shuffled",
+                style=".2g",
             ),
             Column(
                 "fdr_difference",
                 "FDR of the\ndifference",
                 self.fdr,
-                "Over all measured pairs",
-                ".2g",
+                help="Over all measured pairs",
+                style=".2g",
             ),
             Column(
-                "fisher_z", "Fisher's z", self.fisher_z, "For the difference in Pearson's r", ".2f"
+                "fisher_z",
+                "Fisher's z",
+                self.fisher_z,
+                help="For the difference in Pearson's r",
+                style=".2f",
             ),
-            Column("fisher_p", "Fisher's P", fisher_p, "Two-sided, not adjusted", ".2g"),
+            Column("fisher_p", "Fisher's P", fisher_p, help="Two-sided, not adjusted", style=".2g"),
         ]
         return Table(tuple(columns))

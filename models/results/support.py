@@ -28,22 +28,28 @@ class Support:
     def judge(self, edge: Edge) -> int:
         """1 if the data supports the edge, -1 if it shows the opposite sign, and 0 if neither."""
         r, p = self.of(edge)
-        return 0 if not p < ALPHA or edge.source == edge.target else -1 if r * edge.sign < 0 else 1
+        if not p < ALPHA or edge.source == edge.target:
+            return 0
+        return -1 if r * edge.sign < 0 else 1
 
     def verdict(self, pathway: Pathway) -> str:
         edges = [e for e in pathway.edges if e.directed and e.source != e.target]
         found = [self.judge(edge) for edge in edges if not edge.suggested]
-        circular = (
-            f"{count(len(edges) - len(found), 'edge')} came from this same data, so it cannot test "
-            "them: the ranking only explores."
-        ) * (len(found) < len(edges))
+        circular = ""
+        if len(found) < len(edges):
+            circular = (
+                f"{count(len(edges) - len(found), 'edge')} came from this same data, so it cannot "
+                "test them: the ranking only explores."
+            )
         if not found:
             return circular or "The pathway has no directed edges."
+        supported, contradicted = found.count(1), found.count(-1)
         text = (
-            f"Within the groups, the data supports {found.count(1):,} of {count(len(found), 'edge')} "
-            f"(P < {ALPHA}) and contradicts the drawn sign of {found.count(-1):,}."
+            f"Within the groups, the data supports {supported:,} of {count(len(found), 'edge')} "
+            f"(P < {ALPHA}) and contradicts the drawn sign of {contradicted:,}."
         )
-        poor = "That is a poor fit: treat the ranking with caution." * (
-            4 * found.count(1) < len(found) or found.count(1) < found.count(-1)
-        )
-        return " ".join(filter(None, (text, poor, circular and f"Another {circular}")))
+        if supported < len(found) / 4 or supported < contradicted:
+            text += " That is a poor fit: treat the ranking with caution."
+        if circular:
+            text += f" Another {circular}"
+        return text

@@ -6,19 +6,19 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis import opening
 from analysis.examples import BLADDER
 from analysis.network.edges import hub_stability
+from analysis.network.topology import describe
 from analysis.steps import GENE_TEST, NETWORK, PREPARE, SELECTION, SHAPE, VALIDATION
 from models.errors import InputError
 from models.formats.network import write_network
 from models.monitor import SILENT
-from models.project import GeneSets, PairList, Project
+from models.project import GeneSets, PairList
 from models.samples import Grouping, Sheet
 from models.settings import EdgeSettings, EnrichmentSettings, GeneSettings
 from tests.benchmarks.measure import project_of
 from tests.benchmarks.network import aupr, dream, infer
-from tests.helpers import OUTSIDE, REFERENCE, bare, read_tsv, rows_of
+from tests.helpers import OUTSIDE, REFERENCE, bare, opened, read_tsv, rows_of
 
 
 def with_gaps_and_batches():
@@ -88,7 +88,7 @@ def test_the_papers_network_has_its_hubs(leukaemia):
     pairs = [(row["source"], row["target"]) for row in read_tsv(REFERENCE / "raza_table2.tsv")]
     genes, ends = np.unique(pairs, return_inverse=True)
     network = NETWORK.run(leukaemia)
-    shape = SHAPE.compute((replace(network, scores=replace(network.scores, pairs=ends), size=55),))
+    shape = describe(replace(network, scores=replace(network.scores, pairs=ends), size=55), SILENT)
     hubs = {genes[i]: shape.network.degree[i] for i in shape.hubs()[:4]}
     assert hubs == {"GJB5": 8, "PAK6": 8, "RND2": 7, "BNIP3": 7}
 
@@ -151,4 +151,4 @@ def test_dream4():
     ["cancer/singh2002_prostate.tab", "geo/series_matrix/GSE14520-GPL571_series_matrix.txt.gz"],
 )
 def test_the_defaults_give_a_network(name):
-    assert 100 <= NETWORK.run(opening.with_files(Project(), [OUTSIDE / name])).size <= 400
+    assert 100 <= NETWORK.run(opened(OUTSIDE / name)).size <= 400

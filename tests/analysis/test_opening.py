@@ -25,7 +25,7 @@ def drop(tmp_path):
         paths = [tmp_path / f"file{i}" for i in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return opening.with_files(onto or Project(), paths)
+        return opening.open_files(onto or Project(), paths).project
 
     return call
 
@@ -34,7 +34,7 @@ def test_a_series_matrix_has_its_characteristics_cell_by_cell(drop):
     project = drop(gzip.compress(geo.SERIES.encode()))
     assert project.sheet.columns["age"] == {"GSM1": "50", "GSM2": "60"}
     assert project.grouping == Grouping("tissue", "normal", "tumour")
-    assert project.study.groups[1].samples == ("GSM2", "GSM3")
+    assert project.design.groups[1].samples == ("GSM2", "GSM3")
     data = PREPARE.run(project)
     assert data.genes == ("DDR1", "RFC2")
     np.testing.assert_array_equal(data.values, [[6.5, 7.25, np.nan], [3, 4, 5]])
@@ -44,7 +44,7 @@ def test_a_series_matrix_has_its_characteristics_cell_by_cell(drop):
 def test_an_empty_series_lends_its_sheet_to_the_counts(drop, order):
     first, second = (geo.EMPTY_SERIES, COUNTS)[::order]
     project = drop(second, onto=drop(first))
-    assert [group.samples for group in project.study.groups] == [("lib_c",), ("lib_a", "lib_b")]
+    assert [group.samples for group in project.design.groups] == [("lib_c",), ("lib_a", "lib_b")]
 
 
 def test_an_empty_series_asks_for_its_counts(drop):
@@ -109,7 +109,7 @@ def test_the_wrong_platform_is_refused(drop):
 )
 def test_sheets_as_people_save_them(drop, sheet):
     project = drop(sheet, onto=drop(MATRIX))
-    assert [(g.name, g.samples) for g in project.study.groups] == [
+    assert [(g.name, g.samples) for g in project.design.groups] == [
         ("Normal", ("01005", "01010")),
         ("Tumour", ("T-3", "T-4")),
     ]
@@ -127,11 +127,11 @@ def test_sheet_rows_without_a_sample_are_listed_and_conflicts_refused(drop):
 
 def test_groups_by_a_word_and_by_merging(drop):
     project = groups.grouped_by_word(drop(geo.SERIES), "tumor")
-    assert [group.samples for group in project.study.groups] == [("GSM1",), ("GSM2", "GSM3")]
+    assert [group.samples for group in project.design.groups] == [("GSM1",), ("GSM2", "GSM3")]
     project = groups.assigned(drop(geo.SERIES), "tissue", ["GSM3"], "HCC")
     project = groups.merged(project, "tissue", "tumour", "HCC")
-    assert project.study.groups[1].name == "HCC"
-    assert project.study.groups[1].samples == ("GSM2", "GSM3")
+    assert project.design.groups[1].name == "HCC"
+    assert project.design.groups[1].samples == ("GSM2", "GSM3")
 
 
 def test_two_files_are_joined_and_confounding_is_told(drop):

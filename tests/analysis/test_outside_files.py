@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import opening
 from analysis.preparation import groups
 from analysis.preparation.counts import tmm_factors
 from analysis.steps import PREPARE
 from models.errors import InputError
 from models.formats.expression import read_expression
-from models.project import Project
+from tests import helpers
 from tests.helpers import OUTSIDE, REFERENCE, read_tsv
 
 pytestmark = pytest.mark.outside
@@ -60,7 +59,7 @@ OPENS = {
 
 
 def opened(names):
-    return opening.with_files(Project(), [OUTSIDE / name for name in names.split()])
+    return helpers.opened(*(OUTSIDE / name for name in names.split()))
 
 
 @pytest.mark.parametrize("names", OPENS)
@@ -70,7 +69,7 @@ def test_shape_scale_and_groups(names):
     (item,) = project.data.inputs
     assert item.source.values.shape == (rows, samples)
     assert PREPARE.run(project).steps[0].scale == scale
-    assert sizes in (None, [len(group.samples) for group in project.study.groups])
+    assert sizes in (None, [len(group.samples) for group in project.design.groups])
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,19 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
-from analysis.preparation.counts import tmm_factors
-from analysis.preparation.genes import find_row, row_of
+from analysis.preparation import recipe as recipe_steps
+from analysis.preparation.counts import log_cpm, tmm_factors
 from analysis.preparation.joining import quantile_normalise
 from analysis.preparation.overview import components
-from analysis.preparation.recipe import prepared
 from analysis.preparation.scale import propose
 from analysis.stats import midranks
 from models.errors import InputError
 from models.expression import Dataset, Input, Origin, Source
 from models.monitor import SILENT
 from models.settings import Recipe
+from tests.helpers import REFERENCE
 
 RNG = np.random.default_rng(0)
 LOGS = RNG.normal(7, 2, (500, 6))
@@ -30,7 +31,7 @@ def source(values=None, ids=None, **facts):
 
 
 def prepare(source, excluded=(), **recipe):
-    return prepared(Dataset((Input(source, Recipe(**recipe)),), excluded))
+    return recipe_steps.prepare(Dataset((Input(source, Recipe(**recipe)),), excluded))
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_duplicates_collapse_to_the_highest_mean():
 
 def test_names_match_in_any_case_and_through_unambiguous_aliases():
     data = prepare(source(ids=["VEGFD", "IL8RB", "POU2F1", "SEPTIN2"]))
-    assert [find_row(data, n) for n in ("figf", "Cxcr2", " vegfd ", "SEPT2", "OCT1")] == [
+    assert [data.index.find(n) for n in ("figf", "Cxcr2", " vegfd ", "SEPT2", "OCT1")] == [
         0,
         1,
         0,
@@ -127,7 +128,7 @@ def test_names_match_in_any_case_and_through_unambiguous_aliases():
         None,
     ]
     with pytest.raises(InputError, match="alias of several genes: POU2F1, SLC22A1"):
-        row_of(data, "OCT1")
+        data.index.require("OCT1")
 
 
 def test_quantile_normalisation():
@@ -150,3 +151,12 @@ def test_components_are_those_of_the_svd(genes):
     scores, shares = components(LOGS[:genes])
     np.testing.assert_allclose(abs(scores), abs(right[:2].T * singular[:2]))
     np.testing.assert_allclose(shares, singular[:2] ** 2 / (singular**2).sum())
+
+
+def test_tmm_and_log_cpm_match_edger():
+    counts = pd.read_csv(REFERENCE / "counts.tsv", sep="\t", index_col=0).to_numpy(float)
+    expected = pd.read_csv(REFERENCE / "edger_counts.tsv", sep="\t")
+    factors = tmm_factors(counts)
+    np.testing.assert_allclose(factors, expected["tmm_factor"], atol=1e-9)
+    logs = log_cpm(counts, counts.sum(axis=0) * factors)
+    np.testing.assert_allclose(logs[[0, -1]].T, expected[["log_cpm_G1", "log_cpm_G400"]], atol=1e-9)

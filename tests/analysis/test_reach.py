@@ -12,6 +12,7 @@ from analysis.steps import COST, RANKING, STABILITY, STATES
 from models.errors import InputError
 from models.monitor import SILENT
 from models.pathway import Edge, Pathway, Topology
+from models.results.ranking_table import finding, ranking_table
 from models.settings import SimulationSettings
 from tests import slow
 from tests.benchmarks.driver import in_top_three, planted
@@ -42,7 +43,7 @@ def test_ranking_matches_the_reference(leukaemia, engine, monkeypatch):
         "analysis.pathway.interventions.cheapest_engine",
         lambda chain, steps, markers, _: engine(chain, steps, markers),
     )
-    rows = rows_of(RANKING.run(leukaemia)[0].table())
+    rows = rows_of(ranking_table(RANKING.run(leukaemia)[0]))
     expected = read_tsv(REFERENCE / "bcr_abl_to_neg.tsv")
     assert {r["intervention"]: r["probability"] for r in rows} == pytest.approx(
         {r["intervention"]: float(r["probability"]) for r in expected}, rel=1e-8, abs=0
@@ -187,7 +188,7 @@ def test_an_input_that_differs_makes_recovery_the_default(leukaemia):
     )
     back, _ = RANKING.run(cut)
     assert back.settings.score == COST.run(cut).score == "recovery"
-    assert back.finding(None).startswith("Holding ABL1 down brings 1.")
+    assert finding(back, None).startswith("Holding ABL1 down brings 1.")
     assert ("BCR", 1) not in {push for row in range(len(back.pushes)) for push in back.pushed(row)}
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from analysis.coexpression.scan import with_details
 from analysis.coexpression.scoring import score
-from analysis.steps import GENE_SCAN, GENOME_SCAN
+from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
 from models.settings import CurveSettings, ScanSettings
@@ -93,7 +93,7 @@ def test_details_are_adjusted_for_the_search_and_small_groups_are_told():
     scan = GENOME_SCAN.run(
         replace(project, curve=CurveSettings("fitted"), scan=ScanSettings(top=5000))
     )
-    scan = with_details(scan, np.array([0, 4999]), SILENT)
+    scan = with_details(PREPARE.run(project), scan, np.array([0, 4999]), SILENT)
     assert scan.adjusted_p[[0, 4999]].tolist() == [0.001, 1]
     assert np.isnan(scan.adjusted_p[1:-1]).all()
     assert "no pair can be significant" not in scan.summary

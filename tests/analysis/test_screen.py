@@ -68,7 +68,8 @@ def test_the_table_and_the_pair_view_give_one_p_on_any_number_of_threads(planted
     screen = SCREEN.run(planted[1])
     assert [group.test.p for group in PAIR_TEST.run(planted[1])] == screen.p[:, 0].tolist()
     monkeypatch.setattr(
-        "analysis.coexpression.screen.each", lambda work, items, _: [*map(work, items[::-1])][::-1]
+        "analysis.coexpression.screen.in_parallel",
+        lambda work, items, _: [*map(work, items[::-1])][::-1],
     )
     np.testing.assert_array_equal(SCREEN.run(planted[1]).p, screen.p)
 

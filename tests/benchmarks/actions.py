@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 
 from analysis import steps
 from analysis.examples import LEUKAEMIA
-from analysis.results import Results, save
+from analysis.results import Results
+from analysis.saving import save
 from gui.app import warm_up
 from gui.tasks import Task
 from gui.widgets.figure_button import FigureDialog
@@ -138,8 +139,8 @@ def cancelling(user):
             document.run(step)
             until = time.monotonic() + delay
             user.wait(lambda until=until: time.monotonic() > until)
-            after = Task("Next", "long", lambda _: None, lambda _: None, print)
-            document.runner.stop(document.runner.find(step.title))
+            after = Task(title="Next", lane="long", work=bool, done=bool, failed=print)
+            document.runner.stop(document.task(step))
             waits.append(timed(user, partial(document.runner.submit, after))[0])
     return max(waits)
 

@@ -10,7 +10,7 @@ from analysis.steps import CALLS, GENE_SCAN, GENOME_SCAN
 from analysis.warm_up import warm_up
 from models.monitor import SILENT
 from models.settings import CurveSettings, ScanSettings
-from tests.benchmarks.measure import best, command, in_r, project_of, report, simulated
+from tests.benchmarks.measure import command, in_r, project_of, report, simulated, timed_step
 from tests.helpers import OUTSIDE, bare
 
 PROBES = OUTSIDE / "cancer/all_full128_probes.tsv.gz"
@@ -23,7 +23,7 @@ def genome():
     peer = in_r(f"library(WGCNA); {read}", "WGCNA::cor(x, nThreads=2)")
     for curve in METHODS:
         project = replace(project_of(values), curve=curve, scan=ScanSettings(top=10_000))
-        ours = best(lambda project=project: GENOME_SCAN.run(project))
+        ours = timed_step(GENOME_SCAN, project)
         report(
             f"Best 10,000 of 159 million pairs, {curve.title}", ours, "`WGCNA::cor`, Pearson", peer
         )
@@ -35,10 +35,10 @@ def genome():
         project = replace(project_of(values), scan=ScanSettings(by, top=10_000))
         report(
             "The same by what a line misses, with robust CoDs",
-            best(lambda p=project: GENOME_SCAN.run(p), 1),
+            timed_step(GENOME_SCAN, project, 1),
         )
     gappy = np.where(np.random.default_rng(0).random((2000, 128)) < 0.01, np.nan, values[:2000])
-    report("2,000 genes with 1% gaps, CoD-B", best(lambda: GENOME_SCAN.run(project_of(gappy)), 1))
+    report("2,000 genes with 1% gaps, CoD-B", timed_step(GENOME_SCAN, project_of(gappy), 1))
 
 
 def run():
@@ -51,12 +51,12 @@ def run():
             project = replace(base, curve=curve, scan=ScanSettings(role=role))
             report(
                 f"One gene as {role}, 20,000 × 128, {curve.title}",
-                best(lambda p=project: GENE_SCAN.run(p)),
+                timed_step(GENE_SCAN, project),
             )
         project = replace(example, curve=curve)
         report(
             f"The bundled pairs on the example, all P-values, {curve.title}",
-            best(lambda p=project: CALLS.run(p)),
+            timed_step(CALLS, project),
         )
 
 

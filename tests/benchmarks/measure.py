@@ -5,6 +5,8 @@ import time
 
 import numpy as np
 
+from analysis.results import Computation
+from analysis.steps import PREPARE
 from models.expression import Dataset, Input, Source
 from models.project import Project
 
@@ -16,6 +18,13 @@ def best(work, repeats=3):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def timed_step(step, project, repeats=3):
+    """The best time of a step and all that it needs, but for preparing the data."""
+    prepared = Computation(project)
+    prepared.require(PREPARE)
+    return best(lambda: Computation(project, prepared.results).require(step), repeats)
 
 
 def seconds(value):

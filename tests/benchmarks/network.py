@@ -8,7 +8,7 @@ from analysis.steps import GENE_TEST, NETWORK
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
 from models.settings import EdgeSettings, GeneSettings
-from tests.benchmarks.measure import best, in_r, project_of, report, simulated
+from tests.benchmarks.measure import best, in_r, project_of, report, simulated, timed_step
 from tests.helpers import OUTSIDE
 
 DREAM = OUTSIDE / "gold/dream4"
@@ -56,7 +56,7 @@ def run():
     grouped = replace(project, sheet=sheet, grouping=Grouping("g", "a", "b"))
     setup = "library(limma); x <- matrix(rnorm(20000 * 128), 20000); d <- cbind(1, 0:127 %% 2)"
     peer = in_r(setup, "p.adjust(eBayes(lmFit(x, d))$p.value[, 2], 'BH')")
-    report("Moderated t, 20,000 × 128", best(lambda: GENE_TEST.run(grouped)), "limma", peer)
+    report("Moderated t, 20,000 × 128", timed_step(GENE_TEST, grouped), "limma", peer)
     if DREAM.exists():
         score = np.mean([aupr(infer(values), truth) for values, truth in map(dream, (1, 2, 3))])
         values = dream(1)[0]
@@ -71,5 +71,5 @@ def run():
     large = replace(project, genes=GeneSettings(most=2000), edges=EdgeSettings("predictors"))
     report(
         "Several predictors, 2,000 × 128, with its null and layout",
-        best(lambda: NETWORK.run(large), 1),
+        timed_step(NETWORK, large, 1),
     )

@@ -3,17 +3,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis import opening
 from analysis.steps import PREPARE
-from models.project import Project
 from tests.benchmarks.measure import best, command, in_r, report, simulated
-from tests.helpers import OUTSIDE
+from tests.helpers import OUTSIDE, opened
 
 SERIES = OUTSIDE / "geo/series_matrix/GSE14520-GPL571_series_matrix.txt.gz"
 
 
 def open_and_prepare(path):
-    return PREPARE.run(opening.with_files(Project(), [path]))
+    return PREPARE.run(opened(path))
 
 
 def write_table(path, genes, samples):

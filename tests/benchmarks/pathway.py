@@ -9,7 +9,7 @@ from analysis.pathway.interventions import rank_route
 from analysis.pathway.pushes import pushed_states
 from analysis.pathway.reach import Chain
 from analysis.pathway.stability import resample
-from analysis.steps import PREPARE, RANKING, STATES, TABLES
+from analysis.steps import PREPARE, RANKING, STATES, STUDY, TABLES
 from analysis.warm_up import warm_up
 from models.formats.pathway import read_pathway
 from models.monitor import SILENT
@@ -58,8 +58,9 @@ def agrum_seconds(model, route, pushes):
 
 def rank(number, score, most):
     project, model, route = laid_on(number)
+    study = STUDY.run(project)
     settings, began = SimulationSettings(score, max_genes=most), time.perf_counter()
-    ranking = rank_route(project.study, model, route, (), settings, 0, SILENT)
+    ranking = rank_route(study, model, route, (), settings, 0, SILENT)
     took, pushes = time.perf_counter() - began, ranking.pushes
     peer = agrum_seconds(model, route, pushes) if score == "reach" else None
     job = f"{score.capitalize()}, {number}: {len(route.start)} genes, {len(pushes) - 1:,} pushes"

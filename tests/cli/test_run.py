@@ -4,13 +4,14 @@ import sys
 import pytest
 
 from analysis.examples import EXAMPLES
-from analysis.results import Computation, Results, load, save
+from analysis.results import Computation, Results
+from analysis.saving import save
 from analysis.steps import CALLS, PREPARE, RANKING, SHAPE
 from gui.report.findings import Findings
 from gui.report.pages import Report
 from models.formats.tables import write_table
 from models.monitor import SILENT
-from tests.helpers import assert_same, bare, finished, small_project
+from tests.helpers import assert_same, bare, finished, loaded, small_project
 
 
 def test_run_reproduces_the_saved_numbers(tmp_path):
@@ -18,7 +19,7 @@ def test_run_reproduces_the_saved_numbers(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "main", "run", path, "--out", tmp_path / "out"], check=True
     )
-    project, results = load(path)
+    project, results = loaded(path)
     saved = Report("", Findings(Computation(project, results, SILENT), results).gather())
     assert len(saved.listings) == 11
     for listing in saved.listings:
@@ -31,7 +32,7 @@ def test_run_reproduces_the_saved_numbers(tmp_path):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
 def test_the_examples_hold_what_would_be_computed_today(example):
-    project, results = load(example.path)
+    project, results = loaded(example.path)
     saved = {step: results.result(step, project) for step in (PREPARE, CALLS, SHAPE, RANKING)}
     work = Computation(bare(example), Results(), SILENT)
     assert_same(work.result(PREPARE), saved[PREPARE], 1e-9)

@@ -16,7 +16,7 @@ def test_a_matrix_and_its_sheet_are_dropped_together(user):
         "Cancer (40)",
     )
     user.pick(side.groups.case, "Biopsy")
-    assert [len(group.samples) for group in user.project.study.groups] == [8, 9]
+    assert [len(group.samples) for group in user.project.design.groups] == [8, 9]
     below.setCurrentIndex(1)
     assert cell(below.currentWidget().table, 0, 1) == "6.364"
 
@@ -42,7 +42,7 @@ def test_selected_rows_are_put_in_a_group(example, monkeypatch):
     example.click_row(samples.table, 0)
     example.click_row(samples.table, 2, CONTROL)
     example.click(samples.assign)
-    assert [len(group.samples) for group in example.project.study.groups] == [44, 35]
+    assert [len(group.samples) for group in example.project.design.groups] == [44, 35]
     assert cell(samples.table, 0) == "01005"
 
 

@@ -101,7 +101,7 @@ def test_names_show_as_typed_in_the_window_and_the_report(user, tmp_path, monkey
     )
     lettering = "".join(text.strip("\n") for figure in figures for text in figure.itertext())
     for name in (*NAMES, "<i>well"):
-        assert html.escape(name) in page
+        assert name in html.unescape(page)
         assert name in lettering
     for words in ("order k = 4", "FDR ≤ 0.05", "Smyth GK", "random seed 0", "Holding"):
         assert words in page

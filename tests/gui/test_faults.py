@@ -35,6 +35,6 @@ def test_a_fault_inside_painting_is_logged_and_the_work_is_kept(app, tmp_path):
 
 
 def test_too_little_memory_gets_a_plain_message(example):
-    example.document.start("Opening", lambda _: bytearray(2**60), print)
+    example.document.start(None, "Opening", lambda _: bytearray(2**60), print)
     example.settle()
-    assert "Opening needs more memory" in example.window.message.text()
+    assert "Opening needs more memory" in example.window.banner.problems.text()

@@ -65,7 +65,7 @@ def test_a_dragged_gene_stays_where_it_was_put_and_hubs_are_named_apart(example)
 def test_cancelled_edges_wait_to_be_asked_for(example):
     picture, runner = example.go("Network")[0], example.document.runner
     example.document.change("", edges=EdgeSettings("predictors"))
-    runner.stop(runner.find(EDGE_SCORES.title))
+    runner.stop(example.document.task(EDGE_SCORES))
     example.settle()
     assert example.document.result(NETWORK) is None
     example.click(picture.stack.button)

@@ -26,11 +26,11 @@ def endless_run(monkeypatch):
     """Makes a run last until it is cancelled. The events say that it began and that it ended."""
     began, ended = threading.Event(), threading.Event()
 
-    def run(*arguments):
+    def run(monitor, **_):
         began.set()
         try:
             while not ended.wait(0.002):
-                arguments[-1].report(0.5)
+                monitor.report(0.5)
         finally:
             ended.set()
 

@@ -12,11 +12,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QTabWidget
 
 from analysis.examples import EXAMPLES
-from analysis.results import load, save
-from analysis.steps import RANKING, STEPS, Step
+from analysis.results import Job
+from analysis.saving import save
+from analysis.steps import RANKING, STEPS
 from gui.autosave import RecoveryBar
 from tests.gui.user import CONTROL
-from tests.helpers import assert_same, finished, small_project
+from tests.helpers import assert_same, finished, loaded, small_project
 
 KILLS = int(os.environ.get("COEXPATH_KILLS", 3))
 
@@ -47,7 +48,7 @@ def look_at_everything(user):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
 def test_an_example_opens_finished_and_computes_nothing(user, example, monkeypatch):
     computed = []
-    monkeypatch.setattr(Step, "compute", lambda step, *_: computed.append(step.name) or 1 / 0)
+    monkeypatch.setattr(Job, "compute", lambda job, *_: computed.append(job.step.name) or 1 / 0)
     user.click(user.window.welcome.examples[EXAMPLES.index(example)])
     user.settle()
     look_at_everything(user)
@@ -84,13 +85,13 @@ def test_what_another_window_saved_is_not_overwritten(user, path):
     user.document.reset(small_project())
     user.window.files.save()
     user.settle()
-    theirs, results = load(path)
+    theirs, results = loaded(path)
     save(replace(theirs, seed=123), results, path)
     user.document.change("Choose", seed=5)
     user.window.files.save()
     user.settle()
-    assert "another window" in user.window.message.text()
-    assert (load(path)[0].seed, user.document.modified) == (123, True)
+    assert "another window" in user.window.banner.problems.text()
+    assert (loaded(path)[0].seed, user.document.modified) == (123, True)
 
 
 def test_unsaved_work_is_kept_from_others_until_it_is_saved(user, path, tmp_path):
@@ -110,7 +111,7 @@ SAVING_FOR_EVER = """
 import sys, pathlib, platformdirs
 from PySide6.QtCore import QSettings
 from gui.app import make_application, system_theme, Window
-from analysis.results import load
+from tests.helpers import loaded
 from tests.gui.user import User
 path = pathlib.Path(sys.argv[1])
 platformdirs.user_state_path = lambda *_: path.parent / "state"
@@ -118,7 +119,7 @@ app = make_application()
 QSettings.setDefaultFormat(QSettings.IniFormat)
 QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, str(path.parent))
 user = User(Window(system_theme()))
-project, results = load(path)
+project, results = loaded(path)
 user.document.reset(project, path, results)
 for turn in range(10**6):
     for write in (user.window.files.save, user.window.autosave.keep, user.window.autosave.keep):
@@ -144,7 +145,7 @@ def test_a_kill_while_saving_loses_nothing(user, path, monkeypatch):
             reached = int(child.stdout.readline())
             time.sleep(rng.uniform(0, 0.2))
             child.kill()
-        counts = [count_in_whole(*load(path))]
+        counts = [count_in_whole(*loaded(path))]
         bar = RecoveryBar(user.document, user.window.files, user.window.autosave)
         if bar._left:
             bar.recover.click()

@@ -2,6 +2,8 @@
 
 import os
 import random
+from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint
@@ -17,7 +19,8 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
-from analysis.results import Computation, Results, save
+from analysis.results import Computation, Results
+from analysis.saving import load, save
 from analysis.steps import NETWORK, OVERVIEW, PAIR, RANKING, STEPS, TABLES
 from gui.figures.genes import DegreeFigure
 from gui.figures.network import NetworkFigure
@@ -28,6 +31,8 @@ from gui.theme import LIGHT
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import ResultPanel
 from gui.window import Window
+from gui.workspaces.pathway.ranking import RankingPanel
+from models.formats.replacing import Stamp
 from models.monitor import SILENT
 from models.results.scan import Scan
 from tests.benchmarks.driver import planted
@@ -36,6 +41,7 @@ from tests.models import geo_samples as geo
 from tests.models.test_pathway_files import KGML
 
 ACTIONS = int(os.environ.get("COEXPATH_RANDOM_ACTIONS", 150))
+FIRST_SEED = int(os.environ.get("COEXPATH_RANDOM_SEED", 0))
 KINDS = (
     QPushButton,
     QComboBox,
@@ -69,8 +75,8 @@ def use(user, widget, rng):
         widget.click()
 
 
-def check_current(user, rng):
-    """A result that counts as current, and a figure on show, are what the project gives afresh."""
+def check_numbers(user, rng):
+    """A result that counts as current is what the project gives afresh."""
     document, project = user.document, user.project
     fresh = Computation(project, Results(), SILENT)
     current = [step for step in STEPS if document.results.result(step, project) is not None]
@@ -80,6 +86,11 @@ def check_current(user, rng):
             assert_same(held.cod, fresh.result(step).cod, 1e-9)
         else:
             assert_same(held, fresh.result(step), 1e-9, step.name)
+
+
+def check_shown(user):
+    """A figure on show is current, and so is a table, unless it is marked."""
+    document, project = user.document, user.project
     for kind, step, shown in (
         (PairFigure, PAIR, lambda view: view.fit),
         (NetworkFigure, NETWORK, lambda view: view.network),
@@ -93,11 +104,95 @@ def check_current(user, rng):
     for panel in user.window.findChildren(ResultPanel):
         if panel.table.view.isVisible() and document.results.result(panel.step, project) is None:
             assert panel.notice.isVisible(), panel.step.name
+    ranking = user.window.findChild(RankingPanel)
+    if ranking.table.view.isVisible() and ranking.table.model.rowCount():
+        assert ranking.table._subject is document.latest(RANKING)[project.reverse]
+
+
+class Disk:
+    """Every project file opens whole, and one that counts as saved holds what is shown."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.seen = {}
+        self.files = 0
+
+    def new_path(self, suffix):
+        self.files += 1
+        return self.folder / f"saved {self.files}{suffix}"
+
+    def check(self, document):
+        for path in self.folder.glob("*.coexpath"):
+            if (stamp := Stamp.of(path)) != self.seen.get(path, (None,))[0]:
+                found = load(path)
+                assert found.news == ""
+                self.seen[path] = stamp, found.project
+        # What Save would overwrite is the project that is open, give or take what Undo can undo.
+        if document.path and not document.undo.canUndo() and not document.undo.canRedo():
+            in_file, shown = self.seen[document.path][1], document.snapshot()[0]
+            assert_same(in_file.dataset, shown.dataset)
+        if document.path and not document.modified and not document.runner.tasks:
+            assert_same(document.viewed(self.seen[document.path][1]), document.snapshot()[0])
+
+
+def check_opening(user, paths):
+    """Opening files never changes the data under a saved project's name, unless it describes it."""
+    document = user.document
+    user.wait(lambda: not document.runner.find(document._slow_edits))
+    user.wait(lambda: not document.runner.find(user.window.files))
+    before, path = user.project.dataset, document.path
+    user.window.files.open(paths)
+    user.wait(lambda: all(task.lane == "long" for task in document.runner.tasks))
+    if before and path and document.path == path and paths[0].suffix != ".coexpath":
+        assert user.project.data.inputs[0].source.values is before.inputs[0].source.values
+
+
+def check_groups(project):
+    """The tables below name their samples alike, and each value tells its sample's true state."""
+    for item, names in zip(project.data.inputs, project.data.sample_names, strict=True):
+        if item.source.name.startswith("twin") and not item.source.samples_in_rows:
+            states = [project.sheet.columns.get("truth", {}).get(name) for name in names]
+            assert states == ["high" if value > 9 else "low" for value in item.source.values[0]]
+
+
+def write_twins(folder, rng):
+    for name in ("twin a", "twin b"):
+        high = rng.sample([True, False] * 7, 14)
+        lines = [
+            ["gene", *(f"S{i}" for i in range(14))],
+            ["truth", *("high" if h else "low" for h in high)],
+            *([f"G{g}", *(f"{7 + 4 * h + rng.random():.2f}" for h in high)] for g in range(40)),
+        ]
+        (folder / name).write_text("".join("\t".join(line) + "\n" for line in lines))
+        yield folder / name
+
+
+def interrupt(user, rng):
+    """Start a task of any kind, and edit or undo before it ends."""
+    window, document = user.window, user.document
+    commands = window.workspaces["Pathway"].centre.commands
+    commands._canvas.select(rng.sample(user.project.pathway.genes or [""], 1))
+    starts = [commands.arrange, commands._suggest, window.files.ask_more_data, window.files.save]
+    starts += [window.files.ask_other_data, window.menus.report.trigger, window.autosave.keep]
+    rng.choice([*starts, *(partial(document.run, step) for step in rng.sample(STEPS, 7))])()
+    luck = rng.random()
+    if luck < 0.4:
+        document.undo.undo()
+    elif luck < 0.7 and user.project.dataset:
+        excluded = (rng.choice(user.project.data.all_samples),)
+        document.change("", dataset=replace(user.project.data, excluded=excluded))
+    elif not document.runner.find(window.files):
+        document.send_to_pathway([gene := f"G{rng.randrange(40)}"])
+        steps = document.undo.count()
+        user.wait(lambda: not document.runner.find(document._slow_edits))
+        if document.undo.count() >= steps:  # or a drop has started another project
+            assert any(gene in pathway.genes for pathway in user.project.pathways)
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_random_use(user, seed, tmp_path, monkeypatch):
-    rng, files = random.Random(seed), []
+    rng, disk = random.Random(seed + FIRST_SEED), Disk(tmp_path)
+    files = list(write_twins(tmp_path, rng)) * 2
     for i, text in enumerate(
         (geo.SERIES, geo.EMPTY_SERIES, geo.FAMILY, KGML, "G1 -> G2\nG2 -> G1\n", "junk")
     ):
@@ -110,10 +205,11 @@ def test_random_use(user, seed, tmp_path, monkeypatch):
             f"PySide6.QtWidgets.QInputDialog.{name}",
             lambda *_, **__: (rng.choice(["a", "S1", "G1 G2"]), True),
         )
-    monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Discard)
+    answers = [QMessageBox.StandardButton[name] for name in ("Discard", "Save", "Cancel")]
+    monkeypatch.setattr(QMessageBox, "warning", lambda *_: rng.choice(answers))
     for module in ("files", "report.action", "widgets.figure_button", "widgets.table_view"):
         monkeypatch.setattr(
-            f"gui.{module}.ask_save", lambda *a: tmp_path / f"out{rng.choice(list(a[-1]))}"
+            f"gui.{module}.ask_save", lambda *a: disk.new_path(rng.choice(list(a[-1])))
         )
     save(small := small_project(), finished(small), tmp_path / "out.coexpath")
     files.append(tmp_path / "out.coexpath")
@@ -132,15 +228,21 @@ def test_random_use(user, seed, tmp_path, monkeypatch):
             user.settle()
         elif luck < 0.08:
             rng.choice(user.window.tabs.actions()).trigger()
-        elif luck < 0.16:
+        elif luck < 0.15:
             rng.choice([document.undo.undo, document.undo.undo, document.undo.redo])()
+        elif luck < 0.17:
+            check_opening(user, [rng.choice(files)])
         elif luck < 0.18:
             user.window.files.ask_open()
-        elif luck < 0.19:
-            rng.choice([user.window.menus.save] * 3 + [user.window.menus.report]).trigger()
-        elif luck < 0.3:
+        elif luck < 0.25:
+            interrupt(user, rng)
+        elif luck < 0.27 and user.project.dataset and len(user.project.data.inputs) > 1:
+            side = user.go("Data")[1]
+            side.inputs.setCurrentIndex(rng.randrange(side.inputs.count()))
+            side.remove.click()
+        elif luck < 0.35:
             user.wait(lambda: all(task.lane == "long" for task in user.document.runner.tasks))
-            check_current(user, rng)
+            check_numbers(user, rng)
         else:
             kind = rng.choice(KINDS)
             if found := [
@@ -155,3 +257,7 @@ def test_random_use(user, seed, tmp_path, monkeypatch):
             rng.choice(dialog.findChildren(QPushButton)).click()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        check_shown(user)
+        disk.check(user.document)
+        if user.project.dataset:
+            check_groups(user.project)

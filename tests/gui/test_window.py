@@ -21,8 +21,8 @@ def test_an_unreadable_file_is_named_and_loses_nothing(example, tmp_path):
     before = example.project
     (tmp_path / "photo.jpg").write_bytes(bytes(range(256)) * 9)
     example.drop(tmp_path / "photo.jpg")
-    assert example.window.message.isVisible()
-    assert "photo.jpg" in example.window.message.text()
+    assert example.window.banner.problems.isVisible()
+    assert "photo.jpg" in example.window.banner.problems.text()
     assert example.project is before
 
 

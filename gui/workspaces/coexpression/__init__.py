@@ -1,6 +1,6 @@
 """One pair's curve, with the screens and scans that find pairs below it."""
 
-from gui.document import Document
+from gui.document import Document, Place
 from gui.files import Files
 from gui.widgets.basic import tabs
 from gui.workspaces import Workspace
@@ -21,4 +21,4 @@ def build(document: Document, files: Files) -> Workspace:
             "Scan all pairs": GenomePanel(document),
         }
     )
-    return Workspace("Coexpression", PairPanel(document), ("Settings", side), ("Pairs", below))
+    return Workspace(Place.COEXPRESSION, PairPanel(document), ("Settings", side), ("Pairs", below))

@@ -58,7 +58,8 @@ class PairPanel(Panel):
 
     def refresh(self) -> None:
         document = self.document
-        data, fit = document.result(PREPARE), document.result(PAIR)
+        data = document.result(PREPARE)
+        fit = document.result(PAIR)
         names = (fit.predictor, fit.target) if fit else document.project.pair
         for field, name in zip(self.fields, names, strict=True):
             field.data = data

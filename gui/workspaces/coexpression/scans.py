@@ -1,13 +1,15 @@
 """The scans' tables. Robust CoDs and P-values fill in afterwards, visible rows first."""
 
 import time
+from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE, Step
-from gui.document import Document
+from analysis.results import Step
+from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
+from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.basic import prose
 from gui.widgets.gene_field import GeneField
@@ -34,37 +36,55 @@ class ScanPanel(ResultPanel):
         self._batch = 4
         self.table.row_chosen.connect(self._open)
 
+    def forget(self) -> None:
+        self._scan = None
+
     def _open(self, row: int) -> None:
         if self._scan and row >= 0:
             project = self.document.project
             pooled = project.scan.within == "both" and self._scan.by != "difference"
-            # The scanned gene stays what it was, though it may have been the pair's predictor.
+            gene = project.scanned_gene
+            if self.step is GENE_SCAN:  # it stays, though it may have been the pair's predictor
+                gene = gene or project.pair[0]
             self.document.look_at(
                 pair=self._scan.pair(row),
                 panels="both" if pooled else project.panels.replace("both", "two"),
-                scanned_gene=project.scanned_gene or project.pair[0] * (self.step is GENE_SCAN),
+                scanned_gene=gene,
             )
 
     def _continue(self, scan: Scan) -> None:
         """One short batch at a time, so that scrolling is followed and other runs get their turn."""
-        title, runner = f"Adding P-values to the {self.table.stem}", self.document.runner
+        data = self.document.result(PREPARE)
         open_ = np.isnan(scan.adjusted_p)
-        running = runner.find(title)
-        if not open_.any() or (running and running.key is scan):
+        running = self.document.runner.find(self)
+        if data is None or not open_.any() or (running and running.key is scan):
             return
         visible = self.table.visible() if self.table.model.table is self._table else np.arange(0)
         rows = visible[open_[visible]] if open_[visible].any() else np.flatnonzero(open_)
-        rows, began = rows[: self._batch], time.monotonic()
+        rows = rows[: self._batch]
+        began = time.monotonic()
 
         def work(monitor: Monitor) -> Scan:
-            return resolve_name("analysis.coexpression.scan:with_details")(scan, rows, monitor)
+            return resolve_name("analysis.coexpression.scan:with_details")(
+                data, scan, rows, monitor
+            )
 
         def done(fuller: Scan) -> None:
             pace = len(rows) / max(time.monotonic() - began, 0.01)
             self._batch = int(np.clip(pace * BATCH_SECONDS, 2, 4 * self._batch))
             self.document.refine(self.step, scan, fuller)
 
-        runner.submit(Task(title, "long", work, done, self.document.failed.emit, scan))
+        self.document.runner.submit(
+            Task(
+                id=self,
+                title=f"Adding P-values to the {self.table.stem}",
+                lane="long",
+                work=work,
+                done=done,
+                failed=partial(self.document.report, Topic.EDIT),
+                key=scan,
+            )
+        )
 
     def show_scan(self, invitation: str) -> None:
         self.within.setVisible(self.document.project.grouping is not None)
@@ -72,13 +92,16 @@ class ScanPanel(ResultPanel):
         self.summary.setVisible(scan is not None)
         if scan is None:
             return
-        if id(scan) != id(self._scan):
+        if self.table.is_new(scan):
             if not (self._scan is not None and scan.pairs is self._scan.pairs):
                 self._batch = 4
-            self._scan, self._table = scan, scan.table()
+            self._scan = scan
+            self._table = scan.table()
             self.table.show_table(self._table, subject=scan.pairs)
-        left, current = np.count_nonzero(np.isnan(scan.adjusted_p)), self.document.result(self.step)
-        self.summary.setText(scan.summary + f" P-values: {left:,} to go." * bool(left and current))
+        left = np.count_nonzero(np.isnan(scan.adjusted_p))
+        current = self.document.result(self.step)
+        to_go = f" P-values: {left:,} to go." if left and current else ""
+        self.summary.setText(scan.summary + to_go)
         if current:
             self._continue(scan)
 
@@ -105,14 +128,16 @@ class GenomePanel(ScanPanel):
         super().__init__(document, GENOME_SCAN, "best pairs", self.by, top, self.bar)
 
     def refresh(self) -> None:
-        project, data = self.document.project, self.document.result(PREPARE)
+        project = self.document.project
+        data = self.document.result(PREPARE)
         invitation = ""
         if data:
-            genes, study = len(data.genes), GENOME_SCAN.inputs(project)[0]
+            genes = len(data.genes)
+            design = GENOME_SCAN.of(project).inputs["study"].inputs["design"]
             work = (
                 genes
                 * (genes + GAP_COST * data.gappy)
-                * sum(len(g.samples) + 30 for g in study.groups)
+                * sum(len(g.samples) + 30 for g in design.groups)
             )
             time_ = duration(work / SAMPLE_PAIRS_A_SECOND)
             invitation = (

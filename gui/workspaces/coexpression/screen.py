@@ -32,6 +32,7 @@ from models.settings import CallSettings
 
 BUNDLED = "Ligands and receptors"
 SHOWN = ("All pairs", "Coexpressed", "Gained or lost", "Not measured")
+UNMEASURED = 3
 
 
 class ScreenPanel(ResultPanel):
@@ -44,9 +45,11 @@ class ScreenPanel(ResultPanel):
         self.bar = RunBar(document, SCREEN, "Run the screen")
         self.rows = choice(lambda _: self.refresh(), SHOWN)
         super().__init__(document, SCREEN, "pairs", self.lists, self.bar, self.rows)
-        self._shown: tuple[Calls, int] | None = None
         self._pairs: list[tuple[str, str]] = []
         self.table.row_chosen.connect(self._open)
+
+    def forget(self) -> None:
+        self._pairs = []
 
     def _choose_list(self, index: int) -> None:
         back = self.lists.count() - index
@@ -75,9 +78,7 @@ class ScreenPanel(ResultPanel):
 
     def _fill(self, calls: Calls, kind: int) -> None:
         order = calls.by_interest()
-        self._pairs = (
-            [calls.screen.pairs[i] for i in order] if SHOWN[kind] != "Not measured" else []
-        )
+        self._pairs = [calls.screen.pairs[i] for i in order] if kind != UNMEASURED else []
         if self._pairs:
             keep = (None, calls.patterns.max(axis=0)[order] > 0, calls.calls[order] > 0)[kind]
             self.table.show_table(calls.table().take(order), keep)
@@ -85,7 +86,8 @@ class ScreenPanel(ResultPanel):
             self.table.show_table(calls.screen.unmeasured_table())
 
     def refresh(self) -> None:
-        document, own = self.document, self.document.project.pair_list
+        document = self.document
+        own = document.project.pair_list
         fill(
             self.lists,
             [BUNDLED, *([own.name] if own else []), "Open a list…", "Paste pairs…"],
@@ -95,14 +97,16 @@ class ScreenPanel(ResultPanel):
             "Screen a list of pairs for linear and nonlinear coexpression in each group."
         )
         self.rows.setVisible(shown)
-        calls = document.result(CALLS) or document.latest(CALLS)
-        if shown and not (calls and calls.screen is document.latest(SCREEN)):
-            self.stack.prompt(
-                document.problem(CALLS) or "Testing the differences between the groups."
-            )
-        elif calls and (calls, self.rows.currentIndex()) != self._shown:
-            self._shown = calls, self.rows.currentIndex()
-            self._fill(*self._shown)
+        current = document.result(CALLS)
+        calls = current or document.latest(CALLS)
+        self.table.set_stale(current is None and document.result(SCREEN) is not None)
+        if not shown:
+            return
+        if not (current or (calls and calls.screen is document.latest(SCREEN))):
+            waiting = "Testing the differences between the groups."
+            self.stack.prompt(document.problem(CALLS) or waiting)
+        elif calls and self.table.is_new(calls, self.rows.currentIndex()):
+            self._fill(calls, self.rows.currentIndex())
         pair = document.project.pair
         if self._pairs and not any(pair):  # or the picture would stay blank
             QTimer.singleShot(0, self, lambda: self._open(0))
@@ -113,7 +117,8 @@ class ScreenPanel(ResultPanel):
 class ScreenSide(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.counts, self.coverage = prose(role="info"), prose()
+        self.counts = prose(role="info")
+        self.coverage = prose()
         self.figure = ScreenFigure(document.theme)
         self.figure.setFixedHeight(250)
         self.figure.picked.connect(self._open)

@@ -28,7 +28,8 @@ class CurveSide(Panel):
         self.setLayout(column(self.form, self._choices, self._chance, STRETCH))
 
     def refresh(self) -> None:
-        document, project = self.document, self.document.project
+        document = self.document
+        project = self.document.project
         for name in ("interval", "order"):
             self.form.rows.setRowVisible(self.form.fields[name], not project.curve.fitted)
         fit = document.result(PAIR)

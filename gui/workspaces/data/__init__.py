@@ -1,6 +1,6 @@
 """Open the data, see what was read, and choose the groups."""
 
-from gui.document import Document
+from gui.document import Document, Place
 from gui.files import Files
 from gui.widgets.basic import tabs
 from gui.workspaces import Workspace
@@ -14,5 +14,5 @@ def build(document: Document, files: Files) -> Workspace:
     below = tabs({"Samples": SampleTable(document), "Values as analysed": Preview(document)})
     side = DataSide(document, files)
     return Workspace(
-        "Data", OverviewPanel(document, files), ("What was read", side), ("Tables", below)
+        Place.DATA, OverviewPanel(document, files), ("What was read", side), ("Tables", below)
     )

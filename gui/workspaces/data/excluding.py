@@ -25,7 +25,8 @@ class ExcludeButton(Panel):
         return picked, bool(dataset and picked and set(picked) <= set(dataset.excluded))
 
     def _toggle(self) -> None:
-        dataset, (picked, back) = self.document.project.data, self._state()
+        dataset = self.document.project.data
+        picked, back = self._state()
         out = set(dataset.excluded) - set(picked) if back else {*dataset.excluded, *picked}
         self.document.change(
             self.button.text(), dataset=replace(dataset, excluded=tuple(sorted(out)))
@@ -33,7 +34,7 @@ class ExcludeButton(Panel):
 
     def refresh(self) -> None:
         picked, back = self._state()
-        which = picked[0][:24] if len(picked) == 1 else count(len(picked), "sample") * bool(picked)
+        which = count(len(picked), "sample") if len(picked) > 1 else "".join(picked)[:24]
         self.button.setText(literal(f"{'Include' if back else 'Exclude'} {which}".strip()))
         self.button.setEnabled(bool(picked))
         self.button.setToolTip(

@@ -92,7 +92,9 @@ class GroupChooser(Panel):
         project = self.document.project
         if project.dataset is None:
             return
-        sheet, grouping, samples = project.sheet, project.grouping, project.data.samples
+        sheet = project.sheet
+        grouping = project.grouping
+        samples = project.data.samples
         chosen = grouping.column if grouping else ""
         self._columns = [c for c in sheet.columns if c == chosen or sheet.divides(c, samples)]
         fill(
@@ -119,6 +121,7 @@ class GroupChooser(Panel):
             *sheet.notes,
             *groups.group_warnings(project),
             f"“{alike[0]}” and “{alike[1]}” may be two spellings of one group." if alike else "",
-            "To compare groups, open a sheet, or select rows in the table below."
-            * (not self._columns),
+            ""
+            if self._columns
+            else "To compare groups, open a sheet, or select rows in the table below.",
         )

@@ -26,12 +26,16 @@ class OverviewPanel(Panel):
         tools = row(label("Colour by"), self.colouring, self.exclude, hint, STRETCH, self.save)
         self.setLayout(column(tools, self.stack, margin=6))
 
+    def forget(self) -> None:
+        self._column = ""
+
     def _colour_by(self, index: int) -> None:
         self._column = self.colouring.itemText(index) if index else ""
         self.refresh()
 
     def refresh(self) -> None:
-        document, project = self.document, self.document.project
+        document = self.document
+        project = self.document.project
         columns = list(project.sheet.columns)
         chosen = self._column in columns
         fill(
@@ -48,6 +52,8 @@ class OverviewPanel(Panel):
         elif overview is None:
             self.stack.prompt(document.problem(OVERVIEW) or "Preparing the data…")
         else:
-            view = SamplesView.of(overview, project, self._column * chosen, document.picked)
+            view = SamplesView.of(
+                overview, project, self._column if chosen else "", document.picked
+            )
             self.figure.show_result(view, document.theme)
             self.stack.reveal()

@@ -5,7 +5,6 @@ from gui.document import Document
 from gui.widgets.basic import column
 from gui.widgets.panel import Panel, Prompted
 from gui.widgets.table_view import TableView
-from models.expression import Expression
 
 
 class Preview(Panel):
@@ -13,7 +12,6 @@ class Preview(Panel):
         super().__init__(document)
         self.table = TableView(document, "expression")
         self.stack = Prompted(self.table)
-        self._shown: Expression | None = None
         self.setLayout(column(self.stack))
 
     def refresh(self) -> None:
@@ -22,6 +20,5 @@ class Preview(Panel):
             self.stack.prompt(self.document.problem(PREPARE) or "Preparing the data…")
             return
         self.stack.reveal()
-        if data is not self._shown:
-            self._shown = data
+        if self.table.is_new(data):
             self.table.show_table(data.table())

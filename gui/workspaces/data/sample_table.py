@@ -23,10 +23,11 @@ def _cells(values: list[str]) -> Text | np.ndarray:
 
 
 def sample_table(project: Project, samples: tuple[str, ...]) -> Table:
-    sheet, grouping = project.sheet, project.grouping
+    sheet = project.sheet
+    grouping = project.grouping
     roles = dict.fromkeys(samples, "" if grouping else "yes")
     if grouping and project.dataset:
-        for role, group in zip(("reference", "case"), project.study.groups, strict=True):
+        for role, group in zip(("reference", "case"), project.design.groups, strict=True):
             roles.update(dict.fromkeys(group.samples, role))
     roles.update(dict.fromkeys(project.dataset.excluded if project.dataset else (), "excluded"))
     names = sorted(sheet.columns, key=lambda name: not grouping or name != grouping.column)
@@ -45,7 +46,6 @@ def sample_table(project: Project, samples: tuple[str, ...]) -> Table:
 class SampleTable(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._shown: object = None
         self._samples: tuple[str, ...] = ()
         self._following = False
         self.assign = button("Put in a group…", self._assign)
@@ -62,7 +62,8 @@ class SampleTable(Panel):
             self.document.pick(self._selected())
 
     def _assign(self) -> None:
-        project, samples = self.document.project, sorted(self._selected())
+        project = self.document.project
+        samples = sorted(self._selected())
         column = project.grouping.column if project.grouping else groups.OWN
         known = list(project.sheet.sizes(column, self._samples))
         if name := ask_text(self, "Put in a group", "Pick a group, or type a new name:", known):
@@ -71,10 +72,10 @@ class SampleTable(Panel):
             )
 
     def refresh(self) -> None:
-        project, picked = self.document.project, self.document.picked
+        project = self.document.project
+        picked = self.document.picked
         self._following = True
-        if (key := (project.dataset, project.sheet, project.grouping)) != self._shown:
-            self._shown = key
+        if self.table.is_new(project.dataset, project.sheet, project.grouping):
             self._samples = (
                 project.dataset.all_samples if project.dataset else tuple(project.sheet.samples)
             )

@@ -1,7 +1,6 @@
 """What was read, the groups, and each step of the preparation with its counts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from analysis.steps import PREPARE
@@ -52,11 +51,15 @@ class DataSide(Panel):
             lambda _: document.changed.emit(), help="The data set whose steps are shown"
         )
         self.parts = choice(self._choose_part, help="The sheet or platform to read")
-        self.name, self.summary, self.result = prose(role="heading"), prose(), prose(role="info")
+        self.name = prose(role="heading")
+        self.summary = prose()
+        self.result = prose(role="info")
         self.warnings = Notice()
         self.groups = GroupChooser(document, files)
         self.forms = {name: RecipeForm(document, self._index, name) for name in Recipe.specs()}
-        self.scaling, self.gaps, self.naming = prose(), prose(), prose()
+        self.scaling = prose()
+        self.gaps = prose()
+        self.naming = prose()
         self.remove = button("Remove this data set", self._remove)
         self.turn = button(
             "Swap rows and columns", self._turn, help="Use this if genes were taken for samples"
@@ -94,9 +97,8 @@ class DataSide(Panel):
         self._files.read_again(self._index(), Choices(source.part, not source.samples_in_rows))
 
     def _remove(self) -> None:
-        dataset = self.document.project.data
-        kept = tuple(item for i, item in enumerate(dataset.inputs) if i != self._index())
-        self.document.change("Remove a data set", dataset=replace(dataset, inputs=kept))
+        self.document.edit("Remove a data set", self.document.project.without_input(self._index()))
+        self.document.pick(frozenset())  # the names may now be other samples'
 
     def refresh(self) -> None:
         dataset = self.document.project.dataset
@@ -105,7 +107,8 @@ class DataSide(Panel):
         if dataset is None:
             self.waiting.setText("No expression values yet.")
             return
-        source, several = self._input().source, len(dataset.inputs) > 1
+        source = self._input().source
+        several = len(dataset.inputs) > 1
         fill(self.inputs, [item.source.name for item in dataset.inputs], self._index())
         fill(
             self.parts,

@@ -1,6 +1,6 @@
 """From differential genes to a network, its hubs, and on to a pathway."""
 
-from gui.document import Document
+from gui.document import Document, Place
 from gui.files import Files
 from gui.widgets.basic import tabs
 from gui.workspaces import Workspace
@@ -20,7 +20,7 @@ def build(document: Document, files: Files) -> Workspace:
         }
     )
     return Workspace(
-        "Network",
+        Place.NETWORK,
         Picture(document),
         ("Genes and edges", NetworkSide(document, files)),
         ("Results", below),

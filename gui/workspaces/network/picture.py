@@ -1,6 +1,7 @@
 """The network, the volcano or the heat map, with their tools."""
 
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
-from analysis.preparation.genes import row_of
+from analysis.results import Computation
 from analysis.steps import (
     EDGE_SCORES,
     GENE_TEST,
@@ -17,35 +18,29 @@ from analysis.steps import (
     PREPARE,
     SELECTION,
     SHAPE,
-    Step,
+    STUDY,
 )
-from gui.document import CANCELLED, Document
+from gui.document import Document, Place, Topic
 from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
 from gui.figures.network import NetworkFigure, NetworkView
 from gui.widgets.basic import STRETCH, ask_save, button, choice, column, row, tip
 from gui.widgets.figure_button import figure_button
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import Panel, Prompted, commit_on_release
-from models.errors import InputError
+from models.errors import InputError, Stopped
+from models.project import Project
 
 PICTURES = ("Network, by fold change", "Network, by module", "Volcano", "Heat map")
 EXPORTS = {".graphml": "GraphML, with all attributes", ".sif": "SIF", ".tsv": "Edge table"}
-
-
-def first_problem(document: Document) -> str:
-    steps: list[Step[Any]] = [PREPARE, GENE_TEST, SELECTION, EDGE_SCORES]
-    return next((problem for step in steps if (problem := document.problem(step))), "")
 
 
 class Picture(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         theme = document.theme
-        self.network, self.volcano, self.heat = (
-            NetworkFigure(theme),
-            VolcanoFigure(theme),
-            HeatMapFigure(theme),
-        )
+        self.network = NetworkFigure(theme)
+        self.volcano = VolcanoFigure(theme)
+        self.heat = HeatMapFigure(theme)
         self._figures = (self.network, self.network, self.volcano, self.heat)
         self._pages = QStackedWidget()
         for figure in self._figures[1:]:
@@ -59,10 +54,8 @@ class Picture(Panel):
         self.network.gene_moved.connect(self._move)
         commit_on_release(document, self.volcano, "Move a threshold")
         commit_on_release(document, self.network, "Move a gene")
-        self.pictures, self.search = (
-            choice(lambda _: self.refresh(), PICTURES),
-            GeneField("Find a gene"),
-        )
+        self.pictures = choice(lambda _: self.refresh(), PICTURES)
+        self.search = GeneField("Find a gene")
         self.search.setMaximumWidth(110)
         self.search.chosen.connect(self._find)
         self.grow = button("Add neighbours", self._grow)
@@ -82,6 +75,9 @@ class Picture(Panel):
             self.save,
         )
         self.setLayout(column(tools, self.stack, margin=6))
+
+    def forget(self) -> None:
+        self.network.result = None  # with its zoom
 
     def _preview(self, **values: Any) -> None:
         self.document.preview(
@@ -108,9 +104,9 @@ class Picture(Panel):
     def _find(self, name: str) -> None:
         if name and (data := self.search.data):
             try:
-                self.document.pick_genes(frozenset([data.genes[row_of(data, name)]]))
+                self.document.pick_genes(frozenset([data.genes[data.index.require(name)]]))
             except InputError as error:
-                self.document.failed.emit(str(error))
+                self.document.report(Topic.EDIT, error)
 
     def _open_edge(self, edge: int) -> None:
         if network := self.document.result(NETWORK):
@@ -126,13 +122,14 @@ class Picture(Panel):
 
     def _send(self) -> None:
         genes = sorted(self.document.genes)
-        self.document.edit_later(
-            "Send to a pathway",
-            lambda project, monitor: resolve_name("analysis.network.onward:with_pathway_of")(
-                project, genes, monitor
-            ),
-            lambda: self.document.workspace_wanted.emit("Pathway"),
-        )
+
+        def work(known: Computation) -> Project:
+            pathway_of = resolve_name("analysis.network.onward:pathway_of")
+            pathway = pathway_of(known.require(STUDY), genes, known.project.seed, known.monitor)
+            return known.project.with_new_pathway(pathway)
+
+        show = partial(self.document.workspace_wanted.emit, Place.PATHWAY)
+        self.document.edit_later("Send to a pathway", work, show)
 
     def _export(self) -> None:
         shape = self.document.result(SHAPE)
@@ -142,7 +139,9 @@ class Picture(Panel):
             )
 
     def _show(self, kind: int) -> bool:
-        document, data, theme = self.document, self.search.data, self.document.theme
+        document = self.document
+        data = self.search.data
+        theme = self.document.theme
         if kind < 2 and (network := document.result(NETWORK)) and network.size:
             self.network.show_result(
                 NetworkView(
@@ -162,8 +161,8 @@ class Picture(Panel):
         ):
             gene = min(document.genes.intersection(data.genes), default="")
             values = (
-                tuple(data.values[data.rows[gene], data.columns(g.samples)])
-                for g in selection.test.study.groups
+                tuple(data.values[data.index.rows[gene], data.columns(g.samples)])
+                for g in selection.test.groups
                 if gene
             )
             self.volcano.show_result(
@@ -176,7 +175,8 @@ class Picture(Panel):
         return False
 
     def refresh(self) -> None:
-        document, kind = self.document, self.pictures.currentIndex()
+        document = self.document
+        kind = self.pictures.currentIndex()
         self.search.data = document.result(PREPARE)
         for widget, least in ((self.grow, 1), (self.send, 2)):
             widget.setEnabled(len(document.genes) >= least)
@@ -190,11 +190,11 @@ class Picture(Panel):
             self.stack.reveal()
         elif kind == 2 and not document.project.grouping:
             self.stack.prompt("A volcano needs two groups. Choose them in the Data workspace.")
-        elif document.problem(EDGE_SCORES) == CANCELLED:
-            self.stack.prompt(CANCELLED, "Score the edges", lambda: document.run(EDGE_SCORES))
+        elif isinstance(error := document.error(EDGE_SCORES), Stopped):
+            self.stack.prompt(str(error), "Score the edges", lambda: document.run(EDGE_SCORES))
         else:
             cut = document.result(NETWORK)
             empty = "No pair is stronger than chance would make it. Lower the cutoff, or choose more genes."
             self.stack.prompt(
-                first_problem(document) or (empty if kind < 2 and cut else "Working…")
+                document.problem(NETWORK) or (empty if kind < 2 and cut else "Working…")
             )

@@ -45,7 +45,8 @@ class NetworkSide(Panel):
         self.histogram.setFixedHeight(130)
         self.histogram.dragged.connect(self._drag)
         commit_on_release(document, self.histogram, "Move the cutoff")
-        self.genes, self.edges = SettingsForm(document, "genes"), SettingsForm(document, "edges")
+        self.genes = SettingsForm(document, "genes")
+        self.edges = SettingsForm(document, "edges")
         self.pages = tabs(
             {
                 "Edges": holding(
@@ -98,7 +99,8 @@ class NetworkSide(Panel):
         )
 
     def refresh(self) -> None:
-        document, project = self.document, self.document.project
+        document = self.document
+        project = self.document.project
         network = document.result(NETWORK)
         steps = network or document.result(SELECTION)
         self.funnel.setText(

@@ -4,7 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from analysis.steps import GENE_TEST, HUB_STABILITY, NETWORK, SHAPE, VALIDATION, Step
+from analysis.results import Step
+from analysis.steps import GENE_TEST, HUB_STABILITY, NETWORK, SHAPE, VALIDATION
 from gui.document import Document
 from gui.figures.genes import DegreeFigure
 from gui.files import Files
@@ -12,14 +13,12 @@ from gui.widgets.basic import button, holding, label, prose, row
 from gui.widgets.panel import ResultPanel
 from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
-from gui.workspaces.network.picture import first_problem
 from models.table import Table
 
 
 class NetworkTable(ResultPanel):
     def __init__(self, document: Document, step: Step[Any], stem: str, *tools: QWidget) -> None:
         super().__init__(document, step, stem, *tools)
-        self._shown: object = None
         self.table.view.clicked.connect(self._pick)
         self.table.view.activated.connect(self._pick)
 
@@ -40,14 +39,9 @@ class NetworkTable(ResultPanel):
         return result.table()
 
     def refresh(self) -> None:
-        if self.showing(first_problem(self.document) or "Working…"):
-            result, extras = self.document.result(self.step), self.extras()
-            if not (
-                isinstance(self._shown, tuple)
-                and self._shown[0] is result
-                and self._shown[1] is extras
-            ):
-                self._shown = result, extras
+        if self.showing("Working…"):
+            result = self.document.result(self.step)
+            if self.table.is_new(result, self.extras()):
                 self.table.show_table(self.build(result))
 
 
@@ -81,7 +75,8 @@ class EdgesPanel(NetworkTable):
         self.table.view.doubleClicked.connect(self._open)
 
     def _open(self) -> None:
-        table, at = self.table.model.table, self.table.chosen
+        table = self.table.model.table
+        at = self.table.chosen
         self.document.show_pair(tuple(str(table[name].values[at]) for name in ("source", "target")))
 
 
@@ -132,15 +127,12 @@ class NotesPanel(NetworkTable):
         return self.document.project.gene_notes
 
     def _write(self) -> None:
-        gene, notes = (
-            str(self.table.model.table["gene"].values[self.table.chosen]),
-            self.document.project.gene_notes,
-        )
-        note, accepted = QInputDialog.getText(
-            self, "Note", "Your note on this gene:", text=notes.get(gene, "")
-        )
+        gene = str(self.table.model.table["gene"].values[self.table.chosen])
+        old = self.document.project.gene_notes.get(gene, "")
+        note, accepted = QInputDialog.getText(self, "Note", "Your note on this gene:", text=old)
         if accepted:
-            self.document.change(f"Note on {gene}", gene_notes={**notes, gene: note})
+            notes = {**self.document.project.gene_notes, gene: note}
+            self.document.change(f"Note on {gene}", gene_notes=notes)
 
     def build(self, result: Any) -> Table:
         return result.notes(self.document.result(SHAPE), self.extras())

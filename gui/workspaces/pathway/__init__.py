@@ -1,6 +1,6 @@
 """Draw a pathway, and rank the pushes that move it."""
 
-from gui.document import Document
+from gui.document import Document, Place
 from gui.files import Files
 from gui.widgets.basic import tabs
 from gui.workspaces import Workspace
@@ -11,7 +11,8 @@ from gui.workspaces.pathway.side import SimulationSide
 
 
 def build(document: Document, files: Files) -> Workspace:
-    side, ranking = SimulationSide(document), RankingPanel(document)
+    side = SimulationSide(document)
+    ranking = RankingPanel(document)
     pages = {
         "Interventions": ranking,
         "Charts": ChartsPanel(document, ranking),
@@ -21,4 +22,6 @@ def build(document: Document, files: Files) -> Workspace:
     }
     below = tabs({**pages})
     side.bar.run.clicked.connect(lambda: below.setCurrentIndex(0))
-    return Workspace("Pathway", Editor(document, files), ("Simulation", side), ("Results", below))
+    return Workspace(
+        Place.PATHWAY, Editor(document, files), ("Simulation", side), ("Results", below)
+    )

@@ -10,12 +10,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from analysis.pathway import fitting
-from analysis.steps import PREPARE, STATES
+from analysis.results import Computation
+from analysis.steps import PREPARE, STATES, STUDY
 from gui.document import Document
 from gui.graph.canvas import Canvas
 from gui.widgets.basic import literal
 from gui.workspaces.pathway.levels import level_menu
 from models.pathway import Edge, Pathway
+from models.project import Project
 
 Change = Callable[[Pathway], Pathway]
 NUDGES = {"Left": (-12, 0), "Right": (12, 0), "Up": (0, -12), "Down": (0, 12)}
@@ -27,7 +29,8 @@ def edit_pathway(document: Document, label: str, change: Change) -> None:
 
 class Commands:
     def __init__(self, document: Document, canvas: Canvas) -> None:
-        self._document, self._canvas = document, canvas
+        self._document = document
+        self._canvas = canvas
         act = self._action
         self.for_edges = [
             act("Show the curve", self.open_curve),
@@ -115,14 +118,31 @@ class Commands:
         if edges := self._canvas.graph.selection[1]:
             self._document.show_pair(edges[0])
 
+    def _edit_later(
+        self,
+        label: str,
+        change: Callable[[Computation, Pathway], Pathway],
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Of the pathway that is in view now, whichever is by the time it is done."""
+        identity = self._document.project.pathway.identity
+
+        def work(known: Computation) -> Project:
+            for pathway in known.project.pathways:
+                if pathway.identity is identity:
+                    return known.project.with_pathway(change(known, pathway))
+            return known.project
+
+        self._document.edit_later(label, work, then)
+
     def _suggest(self) -> None:
         genes = self._genes
-        self._document.edit_later(
-            "Suggest predictors",
-            lambda project, monitor: resolve_name("analysis.network.onward:with_suggestions")(
-                project, genes, monitor
-            ),
-        )
+
+        def change(known: Computation, pathway: Pathway) -> Pathway:
+            suggest = resolve_name("analysis.network.onward:with_suggestions")
+            return suggest(pathway, known.require(STUDY), genes, known.project.seed, known.monitor)
+
+        self._edit_later("Suggest predictors", change)
 
     def _loop(self) -> None:
         self._edit(
@@ -149,20 +169,18 @@ class Commands:
         self._delete()
 
     def add_text(self, text: str, at: tuple[float, float] | None = None) -> None:
-        work = resolve_name("analysis.opening:with_typed_pathway")
-        self._document.attempt("Add to the pathway", lambda project: work(project, text, at))
+        with_typed = resolve_name("analysis.opening:with_typed")
+        data = self._document.result(PREPARE)
+        self._edit("Add to the pathway", lambda pathway: with_typed(pathway, data, text, at))
 
     def _paste(self) -> None:
         self.add_text(QApplication.clipboard().text())
 
     def arrange(self) -> None:
-        self._document.edit_later(
-            "Arrange",
-            lambda project, _: project.with_pathway(
-                resolve_name("analysis.pathway.layout:arranged")(project.pathway)
-            ),
-            self._canvas.fit,
-        )
+        def change(_: Computation, pathway: Pathway) -> Pathway:
+            return resolve_name("analysis.pathway.layout:arranged")(pathway)
+
+        self._edit_later("Arrange", change, self._canvas.fit)
 
     def _nudge(self, dx: float, dy: float) -> None:
         genes = self._genes
@@ -177,7 +195,8 @@ class Commands:
             self._canvas.select([genes[at % len(genes)]])
 
     def _add_gene_menus(self, menu: QMenu, gene: str) -> None:
-        data, states = self._document.result(PREPARE), self._document.result(STATES)
+        data = self._document.result(PREPARE)
+        states = self._document.result(STATES)
         node = next(node for node in self._canvas.pathway.nodes if node.gene == gene)
         if others := [
             name for name in (fitting.measured_options(node, data) if data else ()) if name != gene

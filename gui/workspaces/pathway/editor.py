@@ -11,6 +11,7 @@ from gui.document import Document
 from gui.files import Files
 from gui.graph.canvas import Canvas
 from gui.graph.drawing import COLOURINGS, drawing_of
+from gui.graph.scene import Drawing
 from gui.widgets.basic import STRETCH, Notice, ask_text, button, choice, column, fill, row
 from gui.widgets.figure_button import figure_button
 from gui.widgets.gene_field import GeneField
@@ -33,18 +34,22 @@ class Editor(Panel):
         self.canvas.menu_wanted.connect(self.commands.show_menu)
         self.canvas.gene_wanted.connect(self._offer_field)
         self.canvas.curve_wanted.connect(self.commands.open_curve)
-        self.names = choice(lambda i: document.change("Switch pathway", active_pathway=i))
+        self.names = choice(
+            lambda i: document.change("Switch pathway", active_pathway=i, pushes=())
+        )
         self.names.setMinimumWidth(170)
         self.colouring = choice(lambda _: self.refresh(), COLOURINGS)
         self._place: tuple[float, float] | None = None
-        self.gene, self.spot_field = GeneField("Add a gene"), GeneField()
+        self.gene = GeneField("Add a gene")
+        self.spot_field = GeneField()
         self.gene.setMaximumWidth(160)
         self.spot_field.setParent(self.canvas)
         self.spot_field.hide()
         for field in (self.gene, self.spot_field):
             field.chosen.connect(lambda text, field=field: self._add(field, text))
             field.installEventFilter(self)
-        self.fit_bar, self.notice = FitBar(document), Notice()
+        self.fit_bar = FitBar(document)
+        self.notice = Notice()
         pathways = button("Pathway", lambda: None, "menu")
         menu = QMenu(self)
         menu.addAction("Open…", files.ask_pathway)
@@ -70,8 +75,14 @@ class Editor(Panel):
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
 
+    def forget(self) -> None:
+        self.spot_field.hide()
+        self.canvas.show_drawing(Drawing(), self.document.theme)
+
     def _new(self, pathway: Pathway) -> None:
-        self.document.edit("Add a pathway", self.document.project.with_new_pathway(pathway))
+        self.document.edit(
+            "Add a pathway", replace(self.document.project.with_new_pathway(pathway), pushes=())
+        )
 
     def _rename(self) -> None:
         if name := ask_text(
@@ -81,7 +92,8 @@ class Editor(Panel):
 
     def _offer_field(self, at: QPoint) -> None:
         place = self.canvas.mapToScene(at)
-        self._place, self.canvas.fitted = (place.x(), place.y()), False
+        self._place = (place.x(), place.y())
+        self.canvas.fitted = False
         self.spot_field.setGeometry(at.x() - 65, at.y() - 14, 130, 28)
         self.spot_field.show()
         self.spot_field.setFocus()
@@ -120,7 +132,8 @@ class Editor(Panel):
             menu.popup(at)
 
     def refresh(self) -> None:
-        document, project = self.document, self.document.project
+        document = self.document
+        project = self.document.project
         fill(self.names, [pathway.name for pathway in project.pathways], project.active_pathway)
         self.gene.data = self.spot_field.data = document.result(PREPARE)
         self.canvas.show_drawing(

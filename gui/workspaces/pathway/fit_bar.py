@@ -49,8 +49,10 @@ class FitBar(Panel):
             edit_pathway(self.document, "Bypass unmeasured genes", change)
 
     def refresh(self) -> None:
-        pathway, states = self.document.project.pathway, self.document.result(STATES)
-        if states is None and self.document.project.dataset:
+        pathway = self.document.project.pathway
+        states = self.document.result(STATES)
+        self.setEnabled(states is not None or not self.document.project.dataset)
+        if not self.isEnabled():  # it keeps its place while the genes are matched again
             return
         lacking = (
             [g for g, found in zip(states.genes, states.measured, strict=True) if not found]
@@ -59,18 +61,20 @@ class FitBar(Panel):
         )
         several = sum(bool(node.options) and node.gene not in lacking for node in pathway.nodes)
         loose = sum(not edge.directed for edge in pathway.edges)
-        facts = (
-            f"{len(pathway.nodes) - len(lacking):,} of {count(len(pathway.nodes), 'node')} matched."
-            * bool(lacking),
-            f"Not in the data: {name_list(lacking, 4)}." * bool(lacking),
-            f"{several:,} stand for several genes: right-click to choose." * bool(several),
-            f"{count(loose, 'edge')} without a direction, not simulated." * bool(loose),
-            "Dash-dotted arrows are suggested by the data."
-            * any(e.suggested for e in pathway.edges),
-            *pathway.notes,
-        )
+        facts = []
+        if lacking:
+            matched = len(pathway.nodes) - len(lacking)
+            facts.append(f"{matched:,} of {count(len(pathway.nodes), 'node')} matched.")
+            facts.append(f"Not in the data: {name_list(lacking, 4)}.")
+        if several:
+            facts.append(f"{several:,} stand for several genes: right-click to choose.")
+        if loose:
+            facts.append(f"{count(loose, 'edge')} without a direction, not simulated.")
+        if any(edge.suggested for edge in pathway.edges):
+            facts.append("Dash-dotted arrows are suggested by the data.")
+        facts += pathway.notes
         hint = "Double-click to add a gene. Drag one gene onto another to connect them. Right-click for more."
-        self.text.setText(" ".join(filter(None, facts)) or hint)
+        self.text.setText(" ".join(facts) or hint)
         self.text.setToolTip(tip(", ".join(lacking)))
         self.bypass.setVisible(bool(lacking))
         self.direct.setVisible(bool(loose) and not lacking)

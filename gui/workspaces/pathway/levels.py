@@ -10,7 +10,8 @@ from models.results.pathway import States
 
 
 def level_menu(document: Document, states: States, gene: str, group: int, parent: QWidget) -> QMenu:
-    name, row = states.groups[group], states.genes.index(gene)
+    name = states.groups[group]
+    row = states.genes.index(gene)
 
     def choose(level: int | None) -> None:
         pathway = document.project.pathway.with_level(name, gene, level)

@@ -31,36 +31,32 @@ class LevelsPanel(Panel):
 
 class TablesPanel(ResultPanel):
     def __init__(self, document: Document) -> None:
-        self.genes, self.summary = choice(lambda _: self.refresh()), label(role="muted")
+        self.genes = choice(lambda _: self.refresh())
+        self.summary = label(role="muted")
         super().__init__(document, TABLES, "gene table", self.genes, self.summary)
-        self._shown: object = None
 
     def refresh(self) -> None:
         if self.showing("Add genes to the pathway.") and (model := self.document.result(TABLES)):
-            genes, name = model.topology.genes, self.genes.currentText()
+            genes = model.topology.genes
+            name = self.genes.currentText()
             fill(self.genes, genes, gene := genes.index(name) if name in genes else 0)
             own = model.tables[gene]
             self.summary.setText(
                 f"{len(own.seen):,} of {3.0 ** len(own.predictors):,.6g} combinations were seen."
             )
-            if (model, gene) != self._shown:
-                self._shown = model, gene
+            if self.table.is_new(model, gene):
                 self.table.show_table(model.table(gene))
 
 
 class SteadyPanel(ResultPanel):
     def __init__(self, document: Document) -> None:
-        self.bar, self.summary = (
-            RunBar(document, STEADY, "Find the steady state"),
-            label(role="muted"),
-        )
+        self.bar = RunBar(document, STEADY, "Find the steady state")
+        self.summary = label(role="muted")
         super().__init__(document, STEADY, "steady state", self.bar, self.summary)
-        self._shown: object = None
 
     def refresh(self) -> None:
         self.showing("See where each gene settles in the long run, beside what the data shows.")
         steady = self.document.latest(STEADY)
         self.summary.setText(steady.summary if steady else "")
-        if steady and steady is not self._shown:
-            self._shown = steady
+        if steady and self.table.is_new(steady):
             self.table.show_table(steady.table())

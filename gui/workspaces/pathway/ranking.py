@@ -8,7 +8,10 @@ from gui.figures.pathway import ChartsFigure, ChartsView
 from gui.widgets.basic import choice, column, fill, prose, row, tip
 from gui.widgets.figure_button import figure_button
 from gui.widgets.panel import Panel, Prompted, ResultPanel
-from models.results.ranking import Ranking, easier_way
+from models.arrays import Flags
+from models.monitor import Monitor
+from models.results.ranking import Ranking, Stability
+from models.results.ranking_table import easier_way, finding, ranking_table
 from models.table import Table
 
 SIZES = ("Any size", "One gene", "Two genes", "Three genes")
@@ -34,8 +37,10 @@ class RankingPanel(ResultPanel):
         self.cutoff_field.textChanged.connect(lambda: self.refresh())
         self.table.row_chosen.connect(self._light)
         self._ranking: Ranking | None = None
-        self._shown: object = None
         self._resampled: Ranking | None = None
+
+    def forget(self) -> None:
+        self._ranking = self._resampled = None
 
     @property
     def cutoff(self) -> float:
@@ -49,8 +54,23 @@ class RankingPanel(ResultPanel):
         if pushes != self.document.project.pushes:
             self.document.look_at(pushes=pushes)
 
+    def _list(self, ranking: Ranking, stability: Stability | None, keep: Flags) -> None:
+        def work(_: Monitor) -> tuple[str, Table]:
+            return finding(ranking, stability), ranking_table(ranking, stability)
+
+        def show(ready: tuple[str, Table]) -> None:
+            self.finding.setText(ready[0])
+            self.table.show_table(ready[1], keep, ranking)
+
+        self.document.start(self, "Listing the interventions", work, show)
+        if ranking is not self._ranking:  # the last one's rows must not stand in meanwhile
+            self._ranking = ranking
+            self.finding.setText("…")
+            self.table.clear()
+
     def refresh(self) -> None:
-        document, reverse = self.document, self.document.project.reverse
+        document = self.document
+        reverse = document.project.reverse
         shown = self.showing("Press Run to find out which genes to push, and which way.")
         for widget in (*self._tools, self.finding):
             widget.setVisible(shown)
@@ -61,25 +81,15 @@ class RankingPanel(ResultPanel):
             [f"Towards {r.route.target_name}" for r in rankings],
             reverse,
         )
-        ranking, stability, size = (
-            rankings[reverse],
-            document.result(STABILITY),
-            self.sizes.currentIndex(),
-        )
-        key = ranking, stability, size, self.passengers.isChecked(), self.cutoff
-        if key != self._shown:
-            self._shown, self._ranking = key, ranking
-            keep = ranking.kept(key[3], key[4]) & ((ranking.sizes == size) if size else True)
-
-            def show(ready: tuple[str, Table]) -> None:
-                self.finding.setText(ready[0])
-                self.table.show_table(ready[1], keep, ranking)
-
-            document.start(
-                "Listing the interventions",
-                lambda _: (ranking.finding(stability), ranking.table(stability)),
-                show,
-            )
+        ranking = rankings[reverse]
+        stability = document.result(STABILITY)
+        size = self.sizes.currentIndex()
+        passengers = self.passengers.isChecked()
+        if self.table.is_new(ranking, stability, size, passengers, self.cutoff):
+            keep = ranking.kept(passengers, self.cutoff)
+            if size:
+                keep &= ranking.sizes == size
+            self._list(ranking, stability, keep)
         # Once for each ranking that is shown, so that Cancel is not overruled.
         current = document.result(RANKING)
         if stability is None and current and self._resampled is not ranking:
@@ -91,7 +101,8 @@ class ChartsPanel(Panel):
     def __init__(self, document: Document, table: RankingPanel) -> None:
         super().__init__(document)
         self._table = table
-        self.text, self.figure = prose(role=""), ChartsFigure(document.theme)
+        self.text = prose(role="")
+        self.figure = ChartsFigure(document.theme)
         self.stack = Prompted(self.figure)
         self.save = figure_button(document, lambda: self.figure, "interventions")
         top = row(self.text, self.save)
@@ -99,7 +110,8 @@ class ChartsPanel(Panel):
         self.setLayout(column(top, self.stack, spacing=3))
 
     def refresh(self) -> None:
-        document, rankings = self.document, self.document.result(RANKING)
+        document = self.document
+        rankings = self.document.result(RANKING)
         self.save.setVisible(rankings is not None)
         self.text.setText(easier_way(rankings) if rankings else "")
         if rankings is None:

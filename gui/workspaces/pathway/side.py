@@ -8,14 +8,17 @@ from gui.widgets.basic import STRETCH, Notice, button, column, label, prose
 from gui.widgets.panel import Panel
 from gui.widgets.progress import RunBar, duration
 from gui.widgets.settings_form import SettingsForm
-from models.errors import name_list
+from models.errors import TooManyPushes, name_list
+from models.scores import SCORES
 
 
 class SimulationSide(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.bar = RunBar(document, RANKING, "Run")
-        self.verdict, self.cost, self.limits = prose(role="info"), prose(), prose()
+        self.verdict = prose(role="info")
+        self.cost = prose()
+        self.limits = prose()
         self.notice = Notice()
         self.fewer = button("Push fewer genes at once", self._push_fewer)
         self.form = SettingsForm(document, "simulation")
@@ -42,12 +45,11 @@ class SimulationSide(Panel):
         )
 
     def refresh(self) -> None:
-        document, pathway = self.document, self.document.project.pathway
-        support, cost, problem = (
-            document.result(SUPPORT),
-            document.result(COST),
-            document.problem(COST),
-        )
+        document = self.document
+        pathway = self.document.project.pathway
+        support = document.result(SUPPORT)
+        cost = document.result(COST)
+        problem = document.problem(COST)
         self.verdict.setText(
             support.verdict(pathway)
             if support
@@ -57,23 +59,25 @@ class SimulationSide(Panel):
         slow = bool(cost and (cost.seconds > 60 or not cost.exact))
         if cost:
             self.cost.setText(
-                f"{cost.score.capitalize()} of {cost.interventions:,} interventions each way, "
+                f"{SCORES[cost.score].title} of {cost.interventions:,} interventions each way, "
                 f"{'exact' if cost.exact else 'sampled, with standard errors'}: about "
                 f"{duration(cost.seconds)} and {cost.megabytes:,.0f} MB."
             )
         else:
             self.cost.setText("" if problem else "Estimating the run…")
         offer = "For a quicker or an exact result, push fewer genes, take fewer steps, or choose markers."
-        self.notice.say(problem, cost.reason if cost else "", offer * slow)
+        self.notice.say(problem, cost.reason if cost else "", offer if slow else "")
         self.fewer.setVisible(
-            (slow or "fewer genes" in problem) and document.project.simulation.max_genes > 1
+            (slow or isinstance(document.error(COST), TooManyPushes))
+            and document.project.simulation.max_genes > 1
         )
         limited = sorted({gene for gene, _ in pathway.barred})
-        facts = (
-            f"Markers: {name_list(pathway.markers)}." * bool(pathway.markers),
-            f"Pushes limited for {name_list(limited)}." * bool(limited),
-        )
+        facts = []
+        if pathway.markers:
+            facts.append(f"Markers: {name_list(pathway.markers)}.")
+        if limited:
+            facts.append(f"Pushes limited for {name_list(limited)}.")
         self.limits.setText(
-            " ".join(facts).strip()
+            " ".join(facts)
             or "Right-click genes to make them markers of the target, or to limit their pushes."
         )

@@ -63,7 +63,8 @@ def read_gct(file: TextFile, version: str) -> Reading:
         raise InputError(
             f"line 2 promises {genes:,} rows, but the file has {len(body.values):,}.{cut}"
         )
-    ids, symbols = body.texts[0], body.texts[-1]
+    ids = body.texts[0]
+    symbols = body.texts[-1]
     source = tidy_source(
         ids,
         header[numbers.start : named],
@@ -95,7 +96,8 @@ def parse_cls(text: str, samples: Sequence[str]) -> Sheet:
     """Labels are numbers that count the class names, or stand for them in order of appearance."""
     found = CLS.match(text)
     assert found
-    names, labels = found[2].split(), text[found.end() :].split()
+    names = found[2].split()
+    labels = text[found.end() :].split()
     if not len(labels) == int(found[1]) == len(samples):
         raise InputError(f"it has {len(labels)} labels, but the data has {len(samples)} samples.")
     kinds = list(dict.fromkeys(labels))

@@ -171,7 +171,8 @@ def _read_series_matrix(file: TextFile) -> Reading:
         raise InputError("it is cut off before its table. Download it again.")
     separator = "\t" if "\t" in text + file.peek()[:2000] else find_separator(file.head())
     names, body = _read_table(file, "series_matrix", separator)
-    series, samples = Entity("series", ""), [Entity("sample", name) for name in names]
+    series = Entity("series", "")
+    samples = [Entity("sample", name) for name in names]
     for line in text.split("\n"):  # one by one, since summaries hold stray quotation marks
         for row in split_rows(line, separator):
             is_sample = row.cell(0).lower().startswith("!sample")

@@ -78,10 +78,8 @@ def _is_number_column(body: list[Row], column: int) -> bool:
 def _gene_evidence(names: list[str]) -> float:
     """From -1 for names of samples to 1 for names of genes."""
     names = _spread(names)
-    genes, samples = (
-        headings.share(headings.GENE_ID, names),
-        headings.share(headings.SAMPLE_ID, names),
-    )
+    genes = headings.share(headings.GENE_ID, names)
+    samples = headings.share(headings.SAMPLE_ID, names)
     if max(genes, samples) < 0.5:
         # Short symbols such as C1, T2 and P3 are also what people call their samples.
         known = [len(name) > 2 and name.casefold() in meanings() for name in names]
@@ -158,9 +156,12 @@ def find_layout(rows: list[Row], separator: str, whole: bool, transposed: bool |
     at = _find_header(rows)
     header, body = list(rows[at].cells), [row for row in rows[at + 1 :] if row.cell(0)[:1] != "#"]
     header[0] = header[0].lstrip("# ")
-    kind, flags = "Table", [""] * len(header)
+    kind = "Table"
+    flags = [""] * len(header)
     if body and all(ORANGE_TYPE.fullmatch(cell) or " " in cell for cell in _spread(body[0].cells)):
-        kind, transposed, flags = "Orange table", transposed is not False, body.pop(0).cells
+        kind = "Orange table"
+        transposed = transposed is not False
+        flags = body.pop(0).cells
         if body and not _numeric(body[0]):
             flags = [f"{flag} {body[0].cell(i)}" for i, flag in enumerate(flags)]
             body.pop(0)

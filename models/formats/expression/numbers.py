@@ -15,7 +15,9 @@ from models.arrays import Floats
 from models.errors import InputError
 from models.formats.cells import SPACES, Row, split_rows
 
-MOST_ROWS, MOST_SAMPLES, MOST_VALUES = 1_000_000, 20_000, 400_000_000
+MOST_ROWS = 1_000_000
+MOST_SAMPLES = 20_000
+MOST_VALUES = 400_000_000
 BLOCK = 8 * 2**20  # characters
 THREADS = 2  # more would only wait for the text to be decoded
 
@@ -155,10 +157,8 @@ def _carefully(text: str, line: int, columns: Columns) -> Body:
         row for row in split_rows(text, columns.separator, line) if not _is_remark(row, columns)
     ]
     values = np.empty((len(rows), len(columns.numbers)))
-    width, needed = (
-        len(columns.header),
-        0 if columns.lenient else max(columns.numbers, default=0) + 1,
-    )
+    width = len(columns.header)
+    needed = 0 if columns.lenient else max(columns.numbers, default=0) + 1
     for i, row in enumerate(rows):
         if len(row.cells) < needed or any(row.cells[width:]):
             last = row is rows[-1] and len(row.cells) < needed

@@ -21,7 +21,8 @@ def read_table(file: TextFile, choices: Choices) -> Reading:
     whole = len(file.peek(len(head) + 1)) == len(head)
     lines = head.split("\n", PROBED_LINES)
     if len(lines) > PROBED_LINES:
-        head, whole = head[: len(head) - len(lines[-1])], False
+        head = head[: len(head) - len(lines[-1])]
+        whole = False
     separator = find_separator(head)
     rows = split_rows(head, separator, file.line)
     check_size(max((len(row.cells) for row in rows), default=0), 1)
