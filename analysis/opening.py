@@ -11,7 +11,7 @@ from typing import Any
 from analysis.pathway.fitting import matched
 from analysis.preparation.groups import FILE, groups_in_names, propose_grouping, titles
 from analysis.results import Computation, Results
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.errors import InputError, name_list
 from models.expression import Choices, Dataset, Expression, Input, Series, Source
 from models.formats.cells import find_column, first_rows, head_of, names_in, read_text

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from analysis.results import Computation, Job, Outcome, Results, Step
-from analysis.steps import STEPS, STUDY
+from analysis.steps import STEPS
+from analysis.steps.data import STUDY
 from models.errors import InputError
 from models.formats.replacing import Stamp
 from models.monitor import SILENT, Monitor

@@ -5,9 +5,11 @@ from importlib import import_module
 
 import numpy as np
 
-from analysis import steps
 from analysis.pathway import recovery, simulate, steady
 from analysis.pathway.reach import Chain, Unrolled
+from analysis.steps.coexpression import CALLS, GENOME_SCAN, PAIR, PAIR_TEST
+from analysis.steps.network import SHAPE
+from analysis.steps.pathway import TABLES
 from models.expression import Dataset, Input, Source
 from models.formats.gene_tables import meanings
 from models.monitor import Monitor
@@ -25,7 +27,7 @@ def warm_up(monitor: Monitor) -> None:
         values = np.arange(samples) + np.sin(np.arange(3 * samples)).reshape(3, samples) / 2
         source = Source("", ("A", "B", "C"), tuple(map(str, range(samples))), values)
         project = Project(Dataset((Input(source),)), pair=("A", "B"))
-        for step in (steps.PAIR, steps.PAIR_TEST):
+        for step in (PAIR, PAIR_TEST):
             monitor.check()
             step.run(project, monitor)
     halves = dict(zip(source.samples, "ab" * 7, strict=True))
@@ -36,16 +38,16 @@ def warm_up(monitor: Monitor) -> None:
         pair_list=PairList("", (project.pair,)),
     )
     for method in ("cod-b", "fitted"):
-        for long_step in (steps.GENOME_SCAN, steps.CALLS):
+        for long_step in (GENOME_SCAN, CALLS):
             monitor.check()
             long_step.run(
                 replace(project, curve=CurveSettings(method), calling=CallSettings(0, 0, 0, 1)),
                 monitor,
             )
     network = replace(project, gene_list=source.ids, edges=EdgeSettings("predictors"))
-    steps.SHAPE.run(network, monitor)
+    SHAPE.run(network, monitor)
     loop = Pathway(nodes=tuple(map(Node, "ABC")), edges=(Edge("A", "B"),))
-    chain = Chain(steps.TABLES.run(project.with_pathway(loop)).tables, 0.5)
+    chain = Chain(TABLES.run(project.with_pathway(loop)).tables, 0.5)
     Unrolled(chain, 2, np.ones(3, bool)).towards(np.ones(3, int), monitor)(
         np.zeros((1, 3), int), monitor
     )

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from analysis.steps import GENE_TEST
+from analysis.steps.network import GENE_TEST
 from cli.options import add_data_options, add_settings, computation_from, settings_from
 from models.errors import InputError
 from models.monitor import Monitor

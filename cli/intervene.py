@@ -12,7 +12,8 @@ from analysis.pathway.fitting import bypassed
 from analysis.pathway.interventions import rank_route
 from analysis.pathway.stability import resample_ranking
 from analysis.results import Computation
-from analysis.steps import PREPARE, STATES, STUDY, SUPPORT, TABLES
+from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.pathway import STATES, SUPPORT, TABLES
 from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.arrays import Ints

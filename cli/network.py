@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis import opening
-from analysis.steps import NETWORK, SHAPE
+from analysis.steps.network import NETWORK, SHAPE
 from cli import genes
 from cli.options import add_settings, computation_from, settings_from
 from cli.remarks import say

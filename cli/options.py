@@ -9,15 +9,16 @@ from typing import TypeVar
 from analysis import opening
 from analysis.preparation import groups
 from analysis.results import Computation
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from cli.remarks import say
 from models.errors import InputError
 from models.expression import Choices, Dataset
 from models.monitor import Monitor
 from models.names import match_name
 from models.project import Project
+from models.recipe import Recipe
 from models.samples import Grouping
-from models.settings import Recipe, Settings
+from models.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 

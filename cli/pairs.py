@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from analysis import opening
-from analysis.steps import CALLS
+from analysis.steps.coexpression import CALLS
 from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.errors import name_list

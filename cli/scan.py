@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from analysis.coexpression.scan import with_details
-from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
+from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
+from analysis.steps.data import PREPARE
 from cli.options import add_data_options, add_settings, computation_from, settings_from
 from cli.remarks import say
 from models.errors import InputError

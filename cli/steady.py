@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from analysis.steps import STEADY
+from analysis.steps.pathway import STEADY
 from cli.intervene import add_model_options, pathway_computation
 from cli.remarks import say
 from models.monitor import Monitor

@@ -12,7 +12,7 @@ from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
 from models.genes import GeneIndex
 from models.names import numbered
-from models.settings import Recipe
+from models.recipe import Recipe
 from models.table import Column, Table, Text
 
 

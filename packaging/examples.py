@@ -9,7 +9,9 @@ from analysis.coexpression.scan import detailed
 from analysis.examples import BLADDER, LEUKAEMIA, Example
 from analysis.results import Computation, Results
 from analysis.saving import save
-from analysis.steps import GENE_SCAN, GENOME_SCAN, STABILITY, STEPS
+from analysis.steps import STEPS
+from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
+from analysis.steps.pathway import STABILITY
 from models.monitor import SILENT
 from models.pathway import COLUMN, ROW
 from models.project import Project

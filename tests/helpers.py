@@ -49,9 +49,13 @@ def opened(*paths, project=None):
 
 def assert_same(a, b, tolerance=0.0, where="result"):
     """Equal all the way down, though results and matrices compare by identity."""
+    if a is b:
+        return
     if is_dataclass(a):
         assert type(a) is type(b), where
-        for item in (item for item in fields(a) if item.metadata.get("saved", True)):
+        for item in fields(a):
+            if item.name == "identity" or (tolerance and item.name == "places"):
+                continue
             assert_same(
                 getattr(a, item.name), getattr(b, item.name), tolerance, f"{where}.{item.name}"
             )

@@ -16,8 +16,6 @@ from models.settings import CurveSettings, EdgeSettings, SimulationSettings
 from tests.helpers import REFERENCE, finished, small_project
 
 RECORD = REFERENCE / "versions.json"
-# Rounding moves a force layout far on another processor.
-UNSTEADY = ("places",)
 TOLERANCE = 1e-4
 
 
@@ -44,7 +42,7 @@ def variants():
 def _numbers(value, where, found):
     if is_dataclass(value):
         for item in fields(value):
-            if item.compare and item.name not in UNSTEADY:
+            if item.compare:
                 _numbers(getattr(value, item.name), f"{where}.{item.name}", found)
     elif isinstance(value, tuple | list):
         for part in value:

@@ -13,7 +13,7 @@ from analysis.coexpression.scoring import Scores, score, score_many
 from analysis.coexpression.tiles import ROUNDING, Targets, searchable
 from analysis.parallel import chunks, run_all
 from analysis.results import Computation, Step
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.arrays import Floats, Ints
 from models.errors import InputError
 from models.expression import Expression

@@ -45,6 +45,8 @@ def _spread(wanted: list[float], widths: list[float]) -> list[float]:
 
 def arranged(pathway: Pathway) -> Pathway:
     """The genes in layers, each near the mean place of its neighbours, so that few edges cross."""
+    if not pathway.nodes:
+        return pathway
     layer: dict[object, int] = dict(_layers(pathway).items())
     links = nx.Graph()
     links.add_nodes_from(layer)

@@ -11,7 +11,7 @@ from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
 from models.expression import Source
 from models.monitor import Monitor
-from models.settings import Recipe
+from models.recipe import Recipe
 
 PROBE = re.compile(r".*_(at|st)|ILMN_\d+|A_\d+_P\d+")
 HIGHEST_LOG = 32

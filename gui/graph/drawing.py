@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from analysis.results import ResultProvider
-from analysis.steps import COURSE, RANKING, STATES, SUPPORT, TABLES
+from analysis.steps.pathway import COURSE, RANKING, STATES, SUPPORT, TABLES
 from gui.graph.items import EdgeLook, NodeLook
 from gui.graph.scene import Drawing
 from models.errors import name_list

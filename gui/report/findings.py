@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from analysis import methods, steps
+from analysis import methods
 from analysis.coexpression.scan import detailed
 from analysis.preparation.groups import group_warnings
 from analysis.results import Computation, Results, Step
+from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST
+from analysis.steps.data import OVERVIEW, PREPARE
+from analysis.steps.network import HEAT_MAP, HUB_STABILITY, SELECTION, SHAPE, VALIDATION
+from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES
 from gui.figures.base import Figure
 from gui.figures.export import Exportable
 from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
@@ -88,8 +92,8 @@ class Findings:
     def _data(self) -> Iterator[Part]:
         work = self._work
         project = work.project
-        if (data := work.result(steps.PREPARE)) is None:
-            yield self._why_not(steps.PREPARE)
+        if (data := work.result(PREPARE)) is None:
+            yield self._why_not(PREPARE)
             return
         self._methods.append(methods.data(project, data))
         for item, step in zip(project.data.inputs, data.steps, strict=True):
@@ -102,7 +106,7 @@ class Findings:
         if excluded:
             yield f"Left out: {name_list(excluded, 200)}."
         yield from group_warnings(project)
-        if overview := work.result(steps.OVERVIEW):
+        if overview := work.result(OVERVIEW):
             caption = "Each sample's values, and the samples' first two principal components."
             yield Picture("samples", caption, SamplesFigure, SamplesView.of(overview, project))
 
@@ -110,7 +114,7 @@ class Findings:
         work = self._work
         project = work.project
         self._methods.append(methods.curve(project.curve))
-        if (fit := work.result(steps.PAIR)) and (tests := work.result(steps.PAIR_TEST)):
+        if (fit := work.result(PAIR)) and (tests := work.result(PAIR_TEST)):
             scores = "; ".join(
                 group.problem
                 or f"{group.cod:.2f} in {group.group} (P {'' if test.test.bound else '= '}{test.test.text})"
@@ -120,7 +124,7 @@ class Findings:
             view = PairView(fit, tests, project.drawn_colour)
             paper = Paper(height=85 if len(fit.groups) < 5 else 140)
             yield Picture("pair", f"{fit.target} against {fit.predictor}.", PairFigure, view, paper)
-        if calls := work.result(steps.CALLS):
+        if calls := work.result(CALLS):
             self._methods.append(methods.screen(project, calls))
             yield f"The screen: {calls.screen.coverage} {'. '.join(calls.counts())}."
             paper = Paper(width=100, height=80)
@@ -129,37 +133,33 @@ class Findings:
             wide = ("robust", "p_", "fisher")
             yield Listing("pairs", "The screened pairs", table, without=wide)
         else:
-            yield f"The screen. {self._why_not(steps.CALLS)}"
-        for step, stem in ((steps.GENE_SCAN, "partners"), (steps.GENOME_SCAN, "best-pairs")):
+            yield f"The screen. {self._why_not(CALLS)}"
+        for step, stem in ((GENE_SCAN, "partners"), (GENOME_SCAN, "best-pairs")):
             if self._was_run(step):
                 known = self._asked.result(step, project)
                 rows = np.flatnonzero(~np.isnan(known.adjusted_p)) if known else np.arange(0)
                 if scan := detailed(work, step, np.union1d(rows, np.arange(LEADING))):
                     self._methods.append(methods.scan(scan))
-                    title = (
-                        "One gene's partners"
-                        if step is steps.GENE_SCAN
-                        else "The best of all pairs"
-                    )
+                    title = "One gene's partners" if step is GENE_SCAN else "The best of all pairs"
                     yield Listing(stem, f"{title}: {scan.summary.rstrip('.')}", scan.table())
 
     def _network(self) -> Iterator[Part]:
         work = self._work
         project = work.project
-        if project.grouping and (selection := work.result(steps.SELECTION)):
+        if project.grouping and (selection := work.result(SELECTION)):
             test = selection.test
             view = VolcanoView(selection, project.genes.fold, "", ())
             yield Picture(
                 "volcano", "Every gene's change; the chosen are marked.", VolcanoFigure, view
             )
             yield Listing("genes", "The genes, by P", test.table(), test.p.argsort(kind="stable"))
-        if heat := work.result(steps.HEAT_MAP):
+        if heat := work.result(HEAT_MAP):
             yield Picture("heat-map", "The chosen genes, clustered.", HeatMapFigure, heat)
-        if (shape := work.result(steps.SHAPE)) is None:
-            yield self._why_not(steps.SHAPE)
+        if (shape := work.result(SHAPE)) is None:
+            yield self._why_not(SHAPE)
             return
         network = shape.network
-        stays = work.result(steps.HUB_STABILITY) if self._was_run(steps.HUB_STABILITY) else None
+        stays = work.result(HUB_STABILITY) if self._was_run(HUB_STABILITY) else None
         self._methods.append(methods.network(project, network, stays is not None))
         yield "; ".join(network.funnel) + "."
         if not network.size:
@@ -174,7 +174,7 @@ class Findings:
         )
         yield Listing("hubs", "The hubs", shape.table(stays).take(shape.hubs()))
         yield Listing("edges", "The edges", network.table())
-        if known := work.result(steps.VALIDATION):
+        if known := work.result(VALIDATION):
             yield known.overlap
             yield Listing("gene-sets", "Gene sets in the network", known.enrichment)
             notes = known.notes(shape, project.gene_notes)
@@ -184,21 +184,21 @@ class Findings:
     def _pathway(self, stem: str) -> Iterator[Part]:
         work = self._work
         project = work.project
-        cost = work.result(steps.COST)
+        cost = work.result(COST)
         slow = cost and cost.seconds > MOST_UNASKED_SECONDS
-        ranked = cost and (not slow or self._asked.result(steps.RANKING, project))
-        if support := work.result(steps.SUPPORT):
+        ranked = cost and (not slow or self._asked.result(RANKING, project))
+        if support := work.result(SUPPORT):
             yield f"{project.pathway.size}. {support.verdict(project.pathway)}"
         caption = "The pathway, with each gene's level in each group."
         rows = np.ptp([node.y for node in project.pathway.nodes])
         paper = Paper(height=int(np.clip(rows / 6 + 20, 50, 150)))
         yield Picture(stem, caption, None, drawing_of(work, 0), paper)
-        if model := work.result(steps.TABLES):
+        if model := work.result(TABLES):
             yield Picture(
                 f"{stem}-levels", "The levels, by sample.", LevelsFigure, model, Paper(height=55)
             )
-        if cost and ranked and (rankings := work.result(steps.RANKING)):
-            stability = work.result(steps.STABILITY)
+        if cost and ranked and (rankings := work.result(RANKING)):
+            stability = work.result(STABILITY)
             ranking = rankings[project.reverse]
             self._methods.append(methods.pathway(project, ranking, stability))
             yield " ".join(
@@ -219,8 +219,8 @@ class Findings:
         elif cost:
             yield f"Its {count(cost.interventions, 'intervention')} take long to rank, and have not been run."
         else:
-            yield self._why_not(steps.COST)
-        if self._asked.result(steps.STEADY, project) and (steady := work.result(steps.STEADY)):
+            yield self._why_not(COST)
+        if self._asked.result(STEADY, project) and (steady := work.result(STEADY)):
             caption = (
                 f"The steady state at p = {project.simulation.perturbation:g}. {steady.summary}"
             )
@@ -230,7 +230,7 @@ class Findings:
         work = self._work
         project = work.project
         found = [Section("Data", list(self._data()))]
-        if work.result(steps.PREPARE):
+        if work.result(PREPARE):
             found.append(Section("Coexpression", list(self._coexpression())))
             found.append(Section("Network", list(self._network())))
         for index, pathway in enumerate(project.pathways):

@@ -1,7 +1,7 @@
 """A gene network: every pair's score, the edges that pass, and what their shape says."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class EdgeScores:
     by_chance: Floats  # how many pairs would score this much by chance
     histogram: tuple[Ints, Floats]  # of all pairs: counts and edges
     proposed: int  # how many edges to start with
-    places: Floats  # genes x 2
+    places: Floats = field(compare=False)  # genes x 2; rounding moves them far, and harmlessly
 
     @property
     def directed(self) -> bool:

@@ -9,7 +9,8 @@ from scipy import stats
 from analysis.examples import BLADDER
 from analysis.network.edges import hub_stability
 from analysis.network.topology import describe
-from analysis.steps import GENE_TEST, NETWORK, PREPARE, SELECTION, SHAPE, VALIDATION
+from analysis.steps.data import PREPARE
+from analysis.steps.network import GENE_TEST, NETWORK, SELECTION, SHAPE, VALIDATION
 from models.errors import InputError
 from models.formats.network import write_network
 from models.monitor import SILENT

@@ -7,7 +7,7 @@ import pytest
 
 from analysis import opening
 from analysis.preparation import groups
-from analysis.steps import OVERVIEW, PREPARE
+from analysis.steps.data import OVERVIEW, PREPARE
 from models.errors import InputError
 from models.expression import Choices
 from models.project import Project

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.preparation import groups
 from analysis.preparation.counts import tmm_factors
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.errors import InputError
 from models.formats.expression import read_expression
 from tests import helpers

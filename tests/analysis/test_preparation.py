@@ -12,7 +12,7 @@ from analysis.stats import midranks
 from models.errors import InputError
 from models.expression import Dataset, Input, Origin, Source
 from models.monitor import SILENT
-from models.settings import Recipe
+from models.recipe import Recipe
 from tests.helpers import REFERENCE
 
 RNG = np.random.default_rng(0)

@@ -8,7 +8,7 @@ from analysis.pathway import recovery, simulate, steady
 from analysis.pathway.model import gene_tables
 from analysis.pathway.pushes import best_part, list_pushes
 from analysis.pathway.reach import Chain, Sweep, Unrolled
-from analysis.steps import COST, RANKING, STABILITY, STATES
+from analysis.steps.pathway import COST, RANKING, STABILITY, STATES
 from models.errors import InputError
 from models.monitor import SILENT
 from models.pathway import Edge, Pathway, Topology

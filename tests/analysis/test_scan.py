@@ -6,7 +6,8 @@ import pytest
 
 from analysis.coexpression.scan import with_details
 from analysis.coexpression.scoring import score
-from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
+from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
+from analysis.steps.data import PREPARE
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
 from models.settings import CurveSettings, ScanSettings

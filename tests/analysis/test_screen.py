@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.steps import CALLS, PAIR_TEST, SCREEN
+from analysis.steps.coexpression import CALLS, PAIR_TEST, SCREEN
 from models.project import PairList
 from models.samples import Grouping, Sheet
 from models.settings import CallSettings, CurveSettings

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from analysis.coexpression.pair import p_shuffle
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.monitor import SILENT
 from models.settings import CurveSettings
 from tests import slow

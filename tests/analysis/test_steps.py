@@ -7,7 +7,8 @@ from pkgutil import resolve_name
 import pytest
 
 from analysis.results import Job
-from analysis.steps import STEPS, STUDY
+from analysis.steps import STEPS
+from analysis.steps.data import STUDY
 from tests import versions
 from tests.helpers import small_project
 

@@ -14,10 +14,13 @@ from unittest.mock import patch
 import numpy as np
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from analysis import steps
 from analysis.examples import LEUKAEMIA
 from analysis.results import Results
 from analysis.saving import save
+from analysis.steps.coexpression import GENOME_SCAN, SCREEN
+from analysis.steps.data import PREPARE
+from analysis.steps.network import HUB_STABILITY
+from analysis.steps.pathway import RANKING, STEADY
 from gui.app import warm_up
 from gui.tasks import Task
 from gui.widgets.figure_button import FigureDialog
@@ -79,9 +82,9 @@ def actions(user, project, folder):
             yield "Another pair", lambda: document.look_at(pair=("ABL1", "BCR"))
             yield "Fitted CoD", lambda: document.change("", curve=CurveSettings("fitted"))
             yield "Undo", document.undo.undo
-            yield "Run the screen", partial(document.run, steps.SCREEN)
+            yield "Run the screen", partial(document.run, SCREEN)
             workspace.below[1].setCurrentIndex(2)
-            yield "Scan all pairs", partial(document.run, steps.GENOME_SCAN)
+            yield "Scan all pairs", partial(document.run, GENOME_SCAN)
             workspace.below[1].setCurrentIndex(0)
         elif name == "Network":
             for i in (1, 2, 3, 0):
@@ -90,7 +93,7 @@ def actions(user, project, folder):
                 yield pictures.itemText(i), partial(pictures.activated.emit, i)
             for method in EdgeSettings.specs()["method"].choices:
                 yield f"Edges by {method}", partial(document.change, "", edges=EdgeSettings(method))
-            yield "Resample the hubs", partial(document.run, steps.HUB_STABILITY)
+            yield "Resample the hubs", partial(document.run, HUB_STABILITY)
             dense = {
                 "genes": GeneSettings(alpha=1, fold=1, most=2000),
                 "cut": CutSettings(top=10_000),
@@ -101,9 +104,9 @@ def actions(user, project, folder):
             )
             yield "Undo", document.undo.undo
         elif name == "Pathway":
-            yield "Rank interventions", partial(document.run, steps.RANKING)
+            yield "Rank interventions", partial(document.run, RANKING)
             yield "Charts", partial(workspace.below[1].setCurrentIndex, 1)
-            yield "Steady state", partial(document.run, steps.STEADY)
+            yield "Steady state", partial(document.run, STEADY)
             workspace.below[1].setCurrentIndex(0)
     figure = window.workspaces["Network"].centre.volcano
     dialog = FigureDialog(document, figure, "", window)
@@ -134,7 +137,7 @@ def cancelling(user):
     document.change("", seed=1)
     user.window.show_workspace("Data")
     user.settle()
-    for step in (steps.SCREEN, steps.GENOME_SCAN, steps.STEADY):
+    for step in (SCREEN, GENOME_SCAN, STEADY):
         for delay in (0.05, 0.3, 0.9):
             document.run(step)
             until = time.monotonic() + delay
@@ -171,7 +174,7 @@ def run():
 def time_commands(project, folder):
     pathway = LEUKAEMIA.path.with_name("bcr_abl_pathway.tsv")
     data, sheet, saved = (folder / file for file in ("a.tsv", "b.tsv", "c.coexpath"))
-    write_table(steps.PREPARE.run(project).table(), data)
+    write_table(PREPARE.run(project).table(), data)
     rows = project.sheet.columns["group"].items()
     sheet.write_text("sample\tgroup\n" + "".join(f"{s}\t{g}\n" for s, g in rows))
     save(project, Results(), saved)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.examples import LEUKAEMIA
-from analysis.steps import CALLS, GENE_SCAN, GENOME_SCAN
+from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN
 from analysis.warm_up import warm_up
 from models.monitor import SILENT
 from models.settings import CurveSettings, ScanSettings

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.pathway.fitting import related
-from analysis.steps import RANKING
+from analysis.steps.pathway import RANKING
 from models.pathway import Edge, Node, Pathway
 from models.samples import Grouping, Sheet
 from models.settings import SimulationSettings

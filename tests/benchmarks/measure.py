@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from analysis.results import Computation
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.expression import Dataset, Input, Source
 from models.project import Project
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.network.edges import weigh
-from analysis.steps import GENE_TEST, NETWORK
+from analysis.steps.network import GENE_TEST, NETWORK
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
 from models.settings import EdgeSettings, GeneSettings

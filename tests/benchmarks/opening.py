@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from tests.benchmarks.measure import best, command, in_r, report, simulated
 from tests.helpers import OUTSIDE, opened
 

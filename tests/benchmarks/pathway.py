@@ -9,7 +9,8 @@ from analysis.pathway.interventions import rank_route
 from analysis.pathway.pushes import pushed_states
 from analysis.pathway.reach import Chain
 from analysis.pathway.stability import resample
-from analysis.steps import PREPARE, RANKING, STATES, STUDY, TABLES
+from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.pathway import RANKING, STATES, TABLES
 from analysis.warm_up import warm_up
 from models.formats.pathway import read_pathway
 from models.monitor import SILENT

@@ -7,7 +7,8 @@ import numpy as np
 from analysis.coexpression.pair import p_shuffle
 from analysis.examples import LEUKAEMIA
 from analysis.parallel import in_parallel
-from analysis.steps import CALLS, PREPARE
+from analysis.steps.coexpression import CALLS
+from analysis.steps.data import PREPARE
 from models.monitor import SILENT
 from models.samples import Sheet
 from models.settings import CurveSettings

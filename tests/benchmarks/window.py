@@ -12,7 +12,7 @@ import numpy as np
 import platformdirs
 from PySide6.QtCore import QPoint
 
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.pathway import Edge, Node, Pathway
 from models.settings import CutSettings, GeneSettings
 from tests.helpers import bare
@@ -24,7 +24,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from analysis.examples import LEUKAEMIA
-from analysis.steps import PAIR
+from analysis.steps.coexpression import PAIR
 from gui.app import make_application
 from gui.theme import system_theme
 from gui.window import Window

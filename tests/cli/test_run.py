@@ -6,7 +6,10 @@ import pytest
 from analysis.examples import EXAMPLES
 from analysis.results import Computation, Results
 from analysis.saving import save
-from analysis.steps import CALLS, PREPARE, RANKING, SHAPE
+from analysis.steps.coexpression import CALLS
+from analysis.steps.data import PREPARE
+from analysis.steps.network import SHAPE
+from analysis.steps.pathway import RANKING
 from gui.report.findings import Findings
 from gui.report.pages import Report
 from models.formats.tables import write_table

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolTip
 
 from analysis.examples import BLADDER
-from analysis.steps import GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST, RANKING, SCREEN
+from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST, SCREEN
+from analysis.steps.pathway import RANKING
 from models.settings import CurveSettings, ScanSettings
 from tests import slow
 from tests.benchmarks.measure import project_of, simulated

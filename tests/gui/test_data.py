@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from analysis.steps import OVERVIEW, PREPARE
+from analysis.steps.data import OVERVIEW, PREPARE
 from resources import resource
 from tests.gui.user import CONTROL, cell
 from tests.models import geo_samples as geo

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 
 from analysis.pathway import layout
 from analysis.saving import save
-from analysis.steps import RANKING, SCREEN
+from analysis.steps.coexpression import SCREEN
+from analysis.steps.pathway import RANKING
 from gui.widgets.table_view import TableView
 from models.pathway import Node
 from tests.gui.user import CONTROL
@@ -91,7 +92,9 @@ UNDO_WHILE_CALLING = """
 import threading
 from dataclasses import replace
 from analysis.coexpression import calling
-from analysis.steps import CALLS, PREPARE, SCREEN
+from analysis.steps.coexpression import CALLS
+from analysis.steps.data import PREPARE
+from analysis.steps.coexpression import SCREEN
 from models.settings import CallSettings
 from tests.benchmarks.window import new_user
 from tests.helpers import small_project

@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from analysis.steps import EDGE_SCORES, NETWORK, SELECTION
+from analysis.steps.network import EDGE_SCORES, NETWORK, SELECTION
 from gui.theme import LIGHT
 from models.settings import EdgeSettings
 from tests.gui.user import cell

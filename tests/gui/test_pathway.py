@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from analysis.pathway import interventions
-from analysis.steps import RANKING, STATES
+from analysis.steps.pathway import RANKING, STATES
 from models.pathway import Edge, Pathway
 from tests.gui.user import CONTROL, cell
 from tests.helpers import OUTSIDE

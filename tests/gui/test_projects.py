@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QTabWidget
 from analysis.examples import EXAMPLES
 from analysis.results import Job
 from analysis.saving import save
-from analysis.steps import RANKING, STEPS
+from analysis.steps import STEPS
+from analysis.steps.pathway import RANKING
 from gui.autosave import RecoveryBar
 from tests.gui.user import CONTROL
 from tests.helpers import assert_same, finished, loaded, small_project

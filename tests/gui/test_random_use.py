@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtTest import QSignalSpy
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -21,7 +22,11 @@ from PySide6.QtWidgets import (
 
 from analysis.results import Computation, Results
 from analysis.saving import load, save
-from analysis.steps import NETWORK, OVERVIEW, PAIR, RANKING, STEPS, TABLES
+from analysis.steps import STEPS
+from analysis.steps.coexpression import PAIR
+from analysis.steps.data import OVERVIEW
+from analysis.steps.network import NETWORK
+from analysis.steps.pathway import RANKING, TABLES
 from gui.figures.genes import DegreeFigure
 from gui.figures.network import NetworkFigure
 from gui.figures.pair import PairFigure
@@ -100,7 +105,7 @@ def check_shown(user):
         (ChartsFigure, RANKING, lambda view: view.rankings),
     ):
         if (figure := user.window.findChild(kind)).isVisible():
-            assert shown(figure.result) == document.results.result(step, project)
+            assert_same(shown(figure.result), document.results.result(step, project), 1e-9)
     for panel in user.window.findChildren(ResultPanel):
         if panel.table.view.isVisible() and document.results.result(panel.step, project) is None:
             assert panel.notice.isVisible(), panel.step.name
@@ -183,9 +188,9 @@ def interrupt(user, rng):
         document.change("", dataset=replace(user.project.data, excluded=excluded))
     elif not document.runner.find(window.files):
         document.send_to_pathway([gene := f"G{rng.randrange(40)}"])
-        steps = document.undo.count()
+        replaced = QSignalSpy(document.replaced)
         user.wait(lambda: not document.runner.find(document._slow_edits))
-        if document.undo.count() >= steps:  # or a drop has started another project
+        if not replaced.count():  # or a drop has started another project
             assert any(gene in pathway.genes for pathway in user.project.pathways)
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from analysis.pathway.fitting import bypassed, matched, related
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from models.errors import InputError
 from models.formats.pathway import is_pathway, read_pathway, write_pathway
 from models.formats.pathway.edge_list import as_typed

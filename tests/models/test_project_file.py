@@ -10,18 +10,11 @@ import pytest
 from analysis import saving
 from analysis.results import Computation
 from analysis.saving import load, same_numbers, save
-from analysis.steps import (
-    CALLS,
-    GENE_TEST,
-    HEAT_MAP,
-    PAIR,
-    PREPARE,
-    RANKING,
-    SCREEN,
-    SHAPE,
-    STABILITY,
-    STEPS,
-)
+from analysis.steps import STEPS
+from analysis.steps.coexpression import CALLS, PAIR, SCREEN
+from analysis.steps.data import PREPARE
+from analysis.steps.network import GENE_TEST, HEAT_MAP, SHAPE
+from analysis.steps.pathway import RANKING, STABILITY
 from models.errors import InputError
 from models.formats.replacing import replacing
 from models.monitor import SILENT

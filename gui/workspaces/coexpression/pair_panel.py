@@ -1,6 +1,7 @@
 """The choice of a pair, and its curve in each group."""
 
-from analysis.steps import PAIR, PAIR_TEST, PREPARE
+from analysis.steps.coexpression import PAIR, PAIR_TEST
+from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.figures.pair import PairFigure, PairView
 from gui.widgets.basic import STRETCH, button, choice, column, fill, label, row

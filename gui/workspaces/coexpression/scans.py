@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from analysis.results import Step
-from analysis.steps import GENE_SCAN, GENOME_SCAN, PREPARE
+from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
+from analysis.steps.data import PREPARE
 from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.basic import prose

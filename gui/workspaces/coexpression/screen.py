@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 
-from analysis.steps import CALLS, SCREEN
+from analysis.steps.coexpression import CALLS, SCREEN
 from gui.document import Document
 from gui.figures.screen import ScreenFigure
 from gui.files import Files

@@ -1,6 +1,6 @@
 """The curve's settings, how much the result depends on them, and the pair's shuffles."""
 
-from analysis.steps import CHOICE_MAP, PAIR, PAIR_TEST
+from analysis.steps.coexpression import CHOICE_MAP, PAIR, PAIR_TEST
 from gui.document import Document
 from gui.figures.choice_map import ChoiceMapFigure, MapView
 from gui.figures.shuffles import ShufflesFigure

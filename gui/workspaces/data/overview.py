@@ -1,6 +1,6 @@
 """The first look at the samples, coloured by any column."""
 
-from analysis.steps import OVERVIEW
+from analysis.steps.data import OVERVIEW
 from gui.document import Document
 from gui.figures.samples import SamplesFigure, SamplesView
 from gui.files import Files

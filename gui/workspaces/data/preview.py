@@ -1,6 +1,6 @@
 """The matrix as it is analysed."""
 
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.widgets.basic import column
 from gui.widgets.panel import Panel, Prompted

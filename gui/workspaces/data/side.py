@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from analysis.steps import PREPARE
+from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.files import Files
 from gui.widgets.basic import (
@@ -22,7 +22,7 @@ from gui.widgets.panel import Panel
 from gui.widgets.settings_form import SettingsForm
 from gui.workspaces.data.groups import GroupChooser
 from models.expression import Choices, Input
-from models.settings import Recipe
+from models.recipe import Recipe
 
 
 class RecipeForm(SettingsForm):

@@ -10,16 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from analysis.results import Computation
-from analysis.steps import (
-    EDGE_SCORES,
-    GENE_TEST,
-    HEAT_MAP,
-    NETWORK,
-    PREPARE,
-    SELECTION,
-    SHAPE,
-    STUDY,
-)
+from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.network import EDGE_SCORES, GENE_TEST, HEAT_MAP, NETWORK, SELECTION, SHAPE
 from gui.document import Document, Place, Topic
 from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
 from gui.figures.network import NetworkFigure, NetworkView

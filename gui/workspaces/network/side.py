@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from analysis.steps import NETWORK, SELECTION
+from analysis.steps.network import NETWORK, SELECTION
 from gui.document import Document
 from gui.figures.genes import CutoffFigure
 from gui.files import Files

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from analysis.results import Step
-from analysis.steps import GENE_TEST, HUB_STABILITY, NETWORK, SHAPE, VALIDATION
+from analysis.steps.network import GENE_TEST, HUB_STABILITY, NETWORK, SHAPE, VALIDATION
 from gui.document import Document
 from gui.figures.genes import DegreeFigure
 from gui.files import Files

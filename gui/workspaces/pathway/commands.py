@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from analysis.pathway import fitting
 from analysis.results import Computation
-from analysis.steps import PREPARE, STATES, STUDY
+from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.pathway import STATES
 from gui.document import Document
 from gui.graph.canvas import Canvas
 from gui.widgets.basic import literal

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from analysis.steps import PREPARE, STATES
+from analysis.steps.data import PREPARE
+from analysis.steps.pathway import STATES
 from gui.document import Document
 from gui.files import Files
 from gui.graph.canvas import Canvas

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from analysis.pathway import fitting
-from analysis.steps import PREPARE, STATES
+from analysis.steps.data import PREPARE
+from analysis.steps.pathway import STATES
 from gui.document import Document
 from gui.widgets.basic import button, prose, row, tip
 from gui.widgets.panel import Panel

@@ -1,6 +1,6 @@
 """What the chain is made of, and where it settles."""
 
-from analysis.steps import STEADY, TABLES
+from analysis.steps.pathway import STEADY, TABLES
 from gui.document import Document
 from gui.figures.pathway import LevelsFigure
 from gui.widgets.basic import STRETCH, choice, column, fill, label, row

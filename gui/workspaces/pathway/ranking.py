@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from analysis.steps import COURSE, RANKING, STABILITY
+from analysis.steps.pathway import COURSE, RANKING, STABILITY
 from gui.document import Document
 from gui.figures.pathway import ChartsFigure, ChartsView
 from gui.widgets.basic import choice, column, fill, prose, row, tip

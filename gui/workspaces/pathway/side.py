@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis.steps import COST, RANKING, SUPPORT
+from analysis.steps.pathway import COST, RANKING, SUPPORT
 from gui.document import Document
 from gui.widgets.basic import STRETCH, Notice, button, column, label, prose
 from gui.widgets.panel import Panel

@@ -1,0 +1,90 @@
+"""The steps of the Network workspace."""
+
+from dataclasses import replace
+
+from analysis.results import Step
+from analysis.steps.data import PREPARE, STUDY
+from models.arrays import Floats
+from models.results.genes import GeneTest, HeatMap, Selection
+from models.results.network import EdgeScores, Network, Shape, Validation
+
+GENE_TEST = Step(
+    kind=GeneTest,
+    name="gene_test",
+    title="Testing the genes",
+    function="analysis.network.gene_tests:compare_genes",
+    inputs=lambda p: {
+        "study": STUDY.of(p, design=replace(p.design, covariates=p.covariates)),
+        "test": p.genes.test,
+    },
+)
+SELECTION = Step(
+    kind=Selection,
+    name="selection",
+    title="Choosing the genes",
+    function="analysis.network.selection:select_genes",
+    inputs=lambda p: {
+        "data": PREPARE.of(p),
+        "test": GENE_TEST.of(p),
+        "settings": p.genes,
+        "listed": p.gene_list,
+    },
+    pace="instant",
+)
+HEAT_MAP = Step(
+    kind=HeatMap,
+    name="heat_map",
+    title="Clustering",
+    function="analysis.network.selection:heat_map",
+    inputs=lambda p: {"study": STUDY.of(p), "selection": SELECTION.of(p)},
+)
+EDGE_SCORES = Step(
+    kind=EdgeScores,
+    name="edge_scores",
+    title="Scoring the edges",
+    function="analysis.network.edges:score_edges",
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "selection": SELECTION.of(p),
+        "settings": p.edges,
+        "regulators": p.regulators,
+        "seed": p.seed,
+    },
+    pace="slow",
+)
+NETWORK = Step(
+    kind=Network,
+    name="network",
+    title="Cutting the network",
+    function="analysis.network.edges:cut_network",
+    inputs=lambda p: {"scores": EDGE_SCORES.of(p), "settings": p.cut},
+    pace="instant",
+)
+SHAPE = Step(
+    kind=Shape,
+    name="shape",
+    title="Finding the hubs",
+    function="analysis.network.topology:describe",
+    inputs=lambda p: {"network": NETWORK.of(p)},
+)
+HUB_STABILITY = Step(
+    kind=Floats,
+    name="hub_stability",
+    title="Resampling the hubs",
+    function="analysis.network.edges:hub_stability",
+    inputs=lambda p: {"network": NETWORK.of(p)},
+    pace="long",
+)
+VALIDATION = Step(
+    kind=Validation,
+    name="validation",
+    title="Testing the gene sets",
+    function="analysis.network.validation:validate",
+    inputs=lambda p: {
+        "data": PREPARE.of(p),
+        "shape": SHAPE.of(p),
+        "settings": p.enrichment,
+        "own_sets": p.gene_sets,
+        "reference": p.reference_network,
+    },
+)
