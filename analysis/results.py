@@ -29,12 +29,15 @@ class Step(Generic[R]):
     version: int = 1  # raise it when the same inputs give other numbers
     subject: Callable[[Project], Hashable] | None = None  # each subject keeps its own result
 
-    def of(self, project: Project, **inputs: Any) -> "Job[R]":
-        """The job that the project asks of this step. `inputs` overrule the project's."""
-        inputs = {**self.inputs(project), **inputs}
+    def of(self, project: Project, **overruled: Any) -> "Job[R]":
+        """The job that the project asks of this step, perhaps with some other inputs."""
+        if not overruled and self in project.derived:
+            return project.derived[self]
+        inputs = {**self.inputs(project), **overruled}
         subject = {self.subject(project)} if self.subject else set()
         subject = subject.union(*(job.subject for job in inputs.values() if isinstance(job, Job)))
-        return Job(self, inputs, frozenset(subject))
+        job = Job(self, inputs, frozenset(subject))
+        return job if overruled else project.derived.setdefault(self, job)
 
     def run(self, project: Project, monitor: Monitor = SILENT) -> R:
         """Compute it afresh, with all that it needs."""

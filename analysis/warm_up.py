@@ -20,7 +20,7 @@ from models.settings import CallSettings, CurveSettings, EdgeSettings
 
 
 def warm_up(monitor: Monitor) -> None:
-    import_module("analysis.opening")
+    import_module("analysis.opening.dropped")
     import_module("analysis.pathway.layout")
     meanings()
     for samples in (7, 14):  # the first is enumerated, the second counted and split

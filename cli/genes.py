@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from analysis.steps.network import GENE_TEST
-from cli.options import add_data_options, add_settings, computation_from, settings_from
+from cli.data_options import add_data_options, computation_from
+from cli.options import add_settings, settings_from
 from models.errors import InputError
 from models.monitor import Monitor
 from models.names import match_name

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from analysis.steps.data import PREPARE
-from cli.options import add_data_options, computation_from
+from cli.data_options import add_data_options, computation_from
 from models.errors import name_list
 from models.monitor import Monitor
 from models.table import Table

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis import opening
+from analysis.opening.pathways import with_pathway
 from analysis.pathway.fitting import bypassed
 from analysis.pathway.interventions import rank_route
 from analysis.pathway.stability import resample_ranking
 from analysis.results import Computation
 from analysis.steps.data import PREPARE, STUDY
 from analysis.steps.pathway import STATES, SUPPORT, TABLES
-from cli.options import add_data_options, add_settings, computation_from, settings_from
+from cli.data_options import add_data_options, computation_from
+from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.arrays import Ints
 from models.errors import InputError, name_list, sentences
@@ -63,7 +64,7 @@ def pathway_computation(options: Namespace, monitor: Monitor) -> Computation:
     simulation = settings_from(options, SimulationSettings())
     levels = settings_from(options, LevelSettings())
     work = computation_from(options, monitor)
-    project = opening.with_pathway(work.project, options.pathway, monitor, work.results)
+    project = with_pathway(work.project, options.pathway, monitor, work.results)
     lacking = sorted(set(project.pathway.genes).difference(work.require(PREPARE).genes))
     if lacking and not options.bypass:
         raise InputError(

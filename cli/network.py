@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from analysis import opening
+from analysis.opening.lists import with_names
 from analysis.steps.network import NETWORK, SHAPE
 from cli import genes
-from cli.options import add_settings, computation_from, settings_from
+from cli.data_options import computation_from
+from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.formats.network import write_network
 from models.formats.tables import write_table
@@ -41,7 +42,7 @@ def run(options: Namespace, monitor: Monitor) -> Table | None:
     )
     for field in ("gene_list", "regulators"):
         if path := getattr(options, field):
-            project = opening.with_names(project, path, monitor, field)
+            project = with_names(project, path, monitor, field)
     work.project = project
     network = work.require(NETWORK)
     say("; ".join(network.funnel) + ".")

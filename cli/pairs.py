@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from analysis import opening
+from analysis.opening.lists import with_pairs
 from analysis.steps.coexpression import CALLS
-from cli.options import add_data_options, add_settings, computation_from, settings_from
+from cli.data_options import add_data_options, computation_from
+from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.errors import name_list
 from models.formats.tables import write_table
@@ -42,7 +43,7 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     work = computation_from(options, monitor)
     work.change(curve=curve, calling=calling)
     if options.pairs:
-        work.project = opening.with_pairs(work.project, options.pairs)
+        work.project = with_pairs(work.project, options.pairs)
     calls = work.require(CALLS)
     say(calls.screen.coverage)
     if options.out_unmeasured:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from analysis import opening
+from analysis.opening.pathways import with_pathway
 from cli.remarks import say
 from models.formats.pathway import write_pathway
 from models.formats.pathway.edge_list import edge_table
@@ -20,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
-    pathway = opening.with_pathway(Project(), options.file).pathway
+    pathway = with_pathway(Project(), options.file).pathway
     for message in (f"{pathway.name}: {pathway.size}.", *pathway.notes):
         say(message)
     if options.out is None:

@@ -7,7 +7,8 @@ import numpy as np
 from analysis.coexpression.scan import with_details
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.data import PREPARE
-from cli.options import add_data_options, add_settings, computation_from, settings_from
+from cli.data_options import add_data_options, computation_from
+from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.errors import InputError
 from models.monitor import Monitor

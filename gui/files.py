@@ -30,7 +30,7 @@ PLACE_OF = {
 
 
 def _opener(name: str) -> Any:
-    return resolve_name(f"analysis.opening:{name}")
+    return resolve_name(f"analysis.opening.{name}")
 
 
 def recent_projects() -> list[Path]:
@@ -149,7 +149,7 @@ class Files:
         """Files of any kind. Other expression data starts a new project."""
 
         def work(known: Computation) -> Any:
-            return _opener("open_files")(known.project, paths, known.monitor, known.results)
+            return _opener("dropped:open_files")(known.project, paths, known.monitor, known.results)
 
         def start_anew(project: Project) -> None:
             self._document.reset(Project())
@@ -170,29 +170,31 @@ class Files:
         self.open(ask_open(self._window, "Open expression files or a project"))
 
     def ask_other_data(self) -> None:
-        self._ask("Replace this project's data", "with_data")
+        self._ask("Replace this project's data", "data:with_data")
 
     def ask_sheet(self) -> None:
-        self._ask("Open a sample sheet", "with_sheet")
+        self._ask("Open a sample sheet", "sheets:with_sheet")
 
     def ask_platform(self) -> None:
-        self._ask("Open a platform file", "with_annotation")
+        self._ask("Open a platform file", "lists:with_annotation")
 
     def ask_more_data(self) -> None:
-        self._ask("Add a data set", "with_more_data")
+        self._ask("Add a data set", "data:with_more_data")
 
     def ask_pairs(self) -> None:
-        self._ask("Open a list of pairs", "with_pairs")
+        self._ask("Open a list of pairs", "lists:with_pairs")
 
     def ask_gene_sets(self) -> None:
-        self._ask("Open a GMT file", "with_gene_sets")
+        self._ask("Open a GMT file", "lists:with_gene_sets")
 
     def ask_reference(self) -> None:
-        self._ask("Open a reference network", "with_reference")
+        self._ask("Open a reference network", "lists:with_reference")
 
     def ask_pathway(self) -> None:
         def opener(known: Computation, path: Path) -> Project:
-            return _opener("with_pathway")(known.project, path, known.monitor, known.results)
+            return _opener("pathways:with_pathway")(
+                known.project, path, known.monitor, known.results
+            )
 
         self._add(ask_open(self._window, "Open a pathway"), opener)
 
@@ -205,7 +207,7 @@ class Files:
             if source not in sources:  # it has been removed meanwhile
                 return known.project
             place = sources.index(source)
-            return _opener("with_input")(known.project, path, known.monitor, choices, place)
+            return _opener("data:with_input")(known.project, path, known.monitor, choices, place)
 
         path = self._places.get(source.name)
         paths = [path] if path and path.exists() else ask_open(self._window, f"Find {source.name}")

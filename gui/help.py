@@ -14,10 +14,13 @@ ROOT = resource("").parent
 PAGES = {
     "Tutorial": "docs/tutorial.md",
     "The window": "docs/window.md",
-    "Files": "docs/files.md",
+    "Expression files": "docs/files.md",
+    "Genes and sheets": "docs/names.md",
+    "Projects": "docs/projects.md",
     "Methods": "docs/methods.md",
     "Commands": "docs/commands.md",
     "Performance": "docs/performance.md",
+    "What is new": "CHANGELOG.md",
     "Installing": "docs/installing.md",
     "Credits": "resources/CREDITS.md",
 }

@@ -163,6 +163,7 @@ class Expression:
     steps: tuple[Preparation, ...] = field(default=(), compare=False)
     joining: str = field(default="", compare=False)
     species: str = "human"
+    failed: tuple[str, ...] = field(default=(), compare=False)  # samples that look it
 
     @property
     def shape(self) -> str:
@@ -171,6 +172,14 @@ class Expression:
     @property
     def linear(self) -> bool:
         return any(step.scale == "linear" for step in self.steps)
+
+    @property
+    def from_counts(self) -> bool:
+        return any(step.scale == "counts" for step in self.steps)
+
+    @property
+    def has_fold_changes(self) -> bool:
+        return all(step.scale != "z-scores" for step in self.steps)
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

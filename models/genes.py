@@ -39,6 +39,10 @@ class GeneIndex:
             return self._official_rows.get(symbols[0])
         return row
 
+    def find_human(self, symbol: str) -> int | None:
+        """The row of a gene that bundled knowledge names by its official human symbol."""
+        return self.find(symbol)
+
     def require(self, name: str) -> int:
         if (row := self.find(name)) is not None:
             return row

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
@@ -76,6 +77,11 @@ class Project:
     def __post_init__(self) -> None:
         if not 0 <= self.active_pathway < len(self.pathways):
             raise InputError("The project's current pathway is missing.")
+
+    @cached_property
+    def derived(self) -> dict[object, Any]:
+        """Room for what follows from this very value, and is asked for many times a frame."""
+        return {}
 
     @property
     def empty(self) -> bool:

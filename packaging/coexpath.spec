@@ -29,7 +29,7 @@ UNUSED_FILES = re.compile(
 found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "docs"), "docs"), (str(ROOT / "resources"), "resources")],
+    datas=[(str(ROOT / "docs"), "docs"), (str(ROOT / "resources"), "resources"), (str(ROOT / "CHANGELOG.md"), ".")],
     # Steps, commands and the report are imported by name.
     hiddenimports=[n for top in ("analysis", "cli", "gui", "models") for n in collect_submodules(top)]
     + ["numba._devicearray"],  # and this one from C

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis import opening
 from analysis.coexpression.scan import detailed
 from analysis.examples import BLADDER, LEUKAEMIA, Example
+from analysis.opening.data import with_data
+from analysis.opening.pathways import with_pathway
+from analysis.opening.sheets import with_sheet
 from analysis.results import Computation, Results
 from analysis.saving import save
 from analysis.steps import STEPS
@@ -34,9 +36,9 @@ def make(
     places: dict[str, tuple[float, float]] | None = None,
 ) -> None:
     folder = example.path.parent
-    project = opening.with_data(Project(), folder / f"{example.stem}.tsv.gz", SILENT)
-    project = opening.with_sheet(project, folder / f"{example.stem}_samples.tsv")
-    project = opening.with_pathway(project, folder / pathway[1])
+    project = with_data(Project(), folder / f"{example.stem}.tsv.gz", SILENT)
+    project = with_sheet(project, folder / f"{example.stem}_samples.tsv")
+    project = with_pathway(project, folder / pathway[1])
     project = project.with_pathway(replace(project.pathway, name=pathway[0], notes=()))
     project = project.with_pathway(project.pathway.moved(places or {}))
     source = replace(project.data.inputs[0].source, credit=credit)

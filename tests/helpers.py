@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis import opening
+from analysis.opening.dropped import open_files
 from analysis.results import Computation, Results
 from analysis.saving import KINDS, load
 from analysis.steps import STEPS
@@ -44,7 +44,7 @@ def loaded(path):
 
 def opened(*paths, project=None):
     """The project after a drop of these files."""
-    return opening.open_files(project or Project(), list(paths)).project
+    return open_files(project or Project(), list(paths)).project
 
 
 def assert_same(a, b, tolerance=0.0, where="result"):

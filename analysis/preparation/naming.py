@@ -25,6 +25,8 @@ class Naming:
     names: list[str | None]
     account: str
     warnings: list[str]
+    species: str
+    transcripts: bool = False  # rows of one name are then parts of one gene
 
 
 @dataclass(frozen=True)
@@ -142,8 +144,9 @@ def name_rows(item: Input) -> Naming:
         for own, s in zip(source.ids, symbols, strict=True)
     ]
     account = f"Named through {found.title}." if found else "The file's row names are used."
+    species = "human" if source.origin.human else ""
     if item.recipe.names == "ids":
-        return Naming(list(source.ids), account, [])
+        return Naming(list(source.ids), account, [], species)
     unknown = [own for own, symbol in zip(source.ids, symbols, strict=True) if symbol is None]
     warnings = [_advice(source, unknown)]
     restored, doubtful = restore_dates([name or "" for name in names])
@@ -158,4 +161,4 @@ def name_rows(item: Input) -> Naming:
         warnings.append(
             f"Excel turned names into dates, and no single gene fits these: {name_list(doubtful, 30)}."
         )
-    return Naming(names, account, warnings)
+    return Naming(names, account, warnings, species)

@@ -84,9 +84,7 @@ def _prepare(item: Input, samples: tuple[str, ...], columns: Ints, monitor: Moni
         naming.account + f" Rows dropped: {reasons}." * bool(reasons),
         tuple(filter(None, (scale.warning, *naming.warnings))),
     )
-    return Expression(
-        tuple(best), samples, values, (step,), species="human" if source.origin.human else ""
-    )
+    return Expression(tuple(best), samples, values, (step,), species=naming.species)
 
 
 def prepare(dataset: Dataset, monitor: Monitor = SILENT) -> Expression:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from models.errors import InputError, count, name_list
 from models.formats.cells import Row, head_of, plain, read_rows
+from models.formats.cls import CLS, parse_cls
 from models.formats.expression import read_expression
-from models.formats.expression.gct import CLS, parse_cls
 from models.formats.expression.geo import GEO
 from models.formats.failures import file_errors
 from models.names import numbered

@@ -5,7 +5,8 @@ import gzip
 import numpy as np
 import pytest
 
-from analysis import opening
+from analysis.opening.data import with_data
+from analysis.opening.dropped import open_files
 from analysis.preparation import groups
 from analysis.steps.data import OVERVIEW, PREPARE
 from models.errors import InputError
@@ -25,7 +26,7 @@ def drop(tmp_path):
         paths = [tmp_path / f"file{i}" for i in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return opening.open_files(onto or Project(), paths).project
+        return open_files(onto or Project(), paths).project
 
     return call
 
@@ -64,9 +65,9 @@ def test_a_family_aligns_its_samples_by_probe_and_offers_its_platforms(drop, tmp
     assert (source.parts, source.samples) == (("GPL1", "GPL2"), ("GSM1", "GSM3"))
     np.testing.assert_array_equal(source.values, [[1.5, 4], [2.5, np.nan], [np.nan, 6]])
     assert PREPARE.run(project).genes == ("TP53",)
-    assert opening.with_data(
-        Project(), tmp_path / "file0", choices=Choices("GPL2")
-    ).data.samples == ("GSM2",)
+    assert with_data(Project(), tmp_path / "file0", choices=Choices("GPL2")).data.samples == (
+        "GSM2",
+    )
 
 
 @pytest.mark.parametrize("content", [geo.SERIES, geo.DATASET, geo.FAMILY])

@@ -170,7 +170,7 @@ class Commands:
         self._delete()
 
     def add_text(self, text: str, at: tuple[float, float] | None = None) -> None:
-        with_typed = resolve_name("analysis.opening:with_typed")
+        with_typed = resolve_name("analysis.opening.pathways:with_typed")
         data = self._document.result(PREPARE)
         self._edit("Add to the pathway", lambda pathway: with_typed(pathway, data, text, at))
 

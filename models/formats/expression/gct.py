@@ -1,4 +1,4 @@
-"""GCT 1.2 and 1.3 matrices, and the CLS files that name their classes."""
+"""GCT 1.2 and 1.3 matrices."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,6 @@ from models.formats.files import TextFile
 from models.samples import Sheet
 
 GCT = re.compile(r'\s*"?#1\.([23])\b')
-CLS = re.compile(r"\s*(\d{1,9})[ \t]+\d+[ \t]+1\s*\n#(.*)\n")
 NO_VALUE = "-666"
 
 
@@ -90,23 +89,3 @@ def _are_symbols(descriptions: Sequence[str], ids: Sequence[str]) -> bool:
         if text != own and not is_gap(text) and (" " not in text or "///" in text)
     ]
     return len(symbols) > len(ids) / 2 and len(set(symbols)) > len(symbols) / 10
-
-
-def parse_cls(text: str, samples: Sequence[str]) -> Sheet:
-    """Labels are numbers that count the class names, or stand for them in order of appearance."""
-    found = CLS.match(text)
-    assert found
-    names = found[2].split()
-    labels = text[found.end() :].split()
-    if not len(labels) == int(found[1]) == len(samples):
-        raise InputError(f"it has {len(labels)} labels, but the data has {len(samples)} samples.")
-    kinds = list(dict.fromkeys(labels))
-    if set(kinds) <= set(names):
-        meaning = {name: name for name in names}
-    elif set(kinds) <= set(map(str, range(len(names)))):
-        meaning = {str(i): name for i, name in enumerate(names)}
-    elif len(kinds) == len(names):
-        meaning = dict(zip(kinds, names, strict=True))
-    else:
-        raise InputError(f"line 2 names {len(names)} classes, but line 3 uses {len(kinds)}.")
-    return Sheet.of((s, "class", meaning[label]) for s, label in zip(samples, labels, strict=True))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from models.formats.migration import data
 from models.project import Project
 
 Json = Any
@@ -42,7 +43,8 @@ def _with_groups(content: Json) -> Json:
 
 
 RESULTS: dict[str, Callable[[Json], Json]] = {
-    "prepare": lambda old: _renamed(old, "human", "species", lambda yes: "human" if yes else ""),
+    "prepare": data.prepared,
+    "overview": data.overview,
     "screen": _with_groups,
     "gene_scan": _with_groups,
     "genome_scan": _with_groups,
@@ -59,7 +61,7 @@ def work(content: Json, file_format: int) -> Json:
         pathway | {"edges": [{"suggested": False} | edge for edge in pathway["edges"]]}
         for pathway in content["pathways"]
     ]
-    return content | {"pathways": pathways}
+    return content | {"pathways": pathways} | data.work(content)
 
 
 def computed_for(project: Project) -> Project:

@@ -1,0 +1,1 @@
+"""What opening a file does to a project. The window and the commands share it."""
