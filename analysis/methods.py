@@ -11,7 +11,7 @@ from models.results.network import HUB_RESAMPLES, HUBS, Network
 from models.results.ranking import Ranking, Stability
 from models.results.scan import Scan
 from models.results.screen import Calls
-from models.settings import CurveSettings, Settings
+from models.settings import CurveSettings
 
 BH = "Benjamini and Hochberg 1995"
 HOU = "Hou et al. 2020"
@@ -20,7 +20,21 @@ LOUVAIN = "Blondel et al. 2008"
 RAZA = "Raza and Jaiswal 2013"
 SMYTH = "Smyth 2004"
 TMM = "Robinson and Oshlack 2010"
+AGRAWAL = "Agrawal et al. 2024"
+ASHBURNER = "Ashburner et al. 2000"
+CAMERA = "Wu and Smyth 2012"
+LAW = "Law et al. 2014"
+LIBERZON = "Liberzon et al. 2015"
+MILACIC = "Milacic et al. 2024"
+PEGASUS = "Li B. et al. 2020"
 REFERENCES = {
+    AGRAWAL: "Agrawal A, Balcı H, Hanspers K, et al. (2024). Nucleic Acids Res 52:D679–D689.",
+    ASHBURNER: "Ashburner M, Ball CA, Blake JA, et al. (2000). Nat Genet 25:25–29.",
+    CAMERA: "Wu D, Smyth GK (2012). Nucleic Acids Res 40:e133.",
+    LAW: "Law CW, Chen Y, Shi W, Smyth GK (2014). Genome Biol 15:R29.",
+    LIBERZON: "Liberzon A, Birger C, Thorvaldsdóttir H, et al. (2015). Cell Syst 1:417–425.",
+    MILACIC: "Milacic M, Beavers D, Conley P, et al. (2024). Nucleic Acids Res 52:D672–D678.",
+    PEGASUS: "Li B, Gould J, Yang Y, et al. (2020). Nat Methods 17:793–798.",
     BH: "Benjamini Y, Hochberg Y (1995). J R Stat Soc B 57:289–300.",
     LOUVAIN: "Blondel VD, Guillaume J-L, Lambiotte R, Lefebvre E (2008). J Stat Mech P10008.",
     HOU: "Hou R, Denisenko E, Ong HT, Ramilowski JA, Forrest ARR (2020). Nat Commun 11:5011.",
@@ -32,13 +46,12 @@ REFERENCES = {
     SMYTH: "Smyth GK (2004). Stat Appl Genet Mol Biol 3:3.",
 }
 SET_SOURCES = {
-    "wikipathways": "WikiPathways (June 2022)",
-    "go_biological_process": "Gene Ontology biological processes (July 2022)",
+    "hallmark": f"the Hallmark sets of MSigDB 7.5.1 ({LIBERZON})",
+    "reactome": f"Reactome of April 2024 ({MILACIC})",
+    "wikipathways": f"WikiPathways of June 2022 ({AGRAWAL})",
+    "go_biological_process": f"Gene Ontology's biological processes of July 2022 ({ASHBURNER})",
+    "cell_markers": f"the cell markers of Pegasus 1.10 ({PEGASUS})",
 }
-
-
-def _chosen(settings: Settings, name: str) -> str:
-    return settings.specs()[name].choices[getattr(settings, name)]
 
 
 def data(project: Project, prepared: Expression) -> str:
@@ -115,16 +128,9 @@ def _genes(project: Project) -> str:
             if genes.most
             else "All genes were taken."
         )
-    test = (
-        f"the moderated t-test ({SMYTH})"
-        if genes.test == "moderated"
-        else f"{_chosen(genes, 'test')}-test"
-    )
-    if genes.test == "moderated" and project.covariates:
-        test += f", allowing for {project.covariate}"
     level = f"FDR ≤ {genes.alpha:g} ({BH})" if genes.adjust == "fdr" else f"P ≤ {genes.alpha:g}"
     most = f", keeping at most the {genes.most:,} largest changes" if genes.most else ""
-    return f"Genes were chosen by {test}, at {level} and a {genes.fold:g}-fold change{most}."
+    return f"Genes were chosen by that test, at {level} and a {genes.fold:g}-fold change{most}."
 
 
 def _edge_samples(project: Project) -> str:
@@ -207,4 +213,4 @@ def software(project: Project) -> str:
 
 
 def references(text: str) -> list[str]:
-    return [reference for cited, reference in REFERENCES.items() if cited in text]
+    return sorted(reference for cited, reference in REFERENCES.items() if cited in text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
+from models.design import Design
 from models.errors import InputError
 from models.monitor import SILENT, Monitor
 from models.project import Project
@@ -35,6 +36,8 @@ class Step(Generic[R]):
             return project.derived[self]
         inputs = {**self.inputs(project), **overruled}
         subject = {self.subject(project)} if self.subject else set()
+        if any(isinstance(value, Design) for value in inputs.values()) and project.comparison:
+            subject.add(project.grouping)  # each kept comparison keeps its own results
         subject = subject.union(*(job.subject for job in inputs.values() if isinstance(job, Job)))
         job = Job(self, inputs, frozenset(subject))
         return job if overruled else project.derived.setdefault(self, job)
@@ -128,7 +131,7 @@ class Results:
                 return False
             if old.job.subject != new.job.subject:
                 return True
-            # A copy of a pathway shares its long run, and must not lose it.
+            # A copy of a pathway, or a comparison that was kept later, must not lose a long run.
             return step.pace == "long" and any(
                 self.result(step, view) is old.result is not None for view in project.views()
             )

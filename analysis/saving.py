@@ -97,7 +97,11 @@ def load(path: Path, monitor: Monitor = SILENT) -> Opened:
     for saved in contents.results:
         step = steps[saved.step]
         try:
-            job = step.of(saved.view(project))
+            # What was the project's own comparison is so still, though the file was edited.
+            own = saved.grouping == contents.computed_for.grouping
+            job = step.of(
+                (replace(saved, grouping=project.grouping) if own else saved).view(project)
+            )
             inputs_hold = job == step.of(saved.view(contents.computed_for))
         except InputError:  # its pathway or its data is gone
             continue

@@ -13,6 +13,12 @@ from models.arrays import Floats, Ints
 
 def moments(rows: Floats) -> tuple[Ints, Floats, Floats]:
     """Each row's number of values, mean and sample variance. A constant row's is exactly 0."""
+    if rows.shape[1] > 1 and not np.isnan(rows.sum()):  # three times as fast
+        shifted = rows - rows[:, :1]
+        mean = shifted.mean(axis=1)
+        shifted -= mean[:, None]
+        variance = np.einsum("ij,ij->i", shifted, shifted) / (rows.shape[1] - 1)
+        return np.full(len(rows), rows.shape[1]), rows[:, 0] + mean, variance
     present = ~np.isnan(rows)
     n = present.sum(axis=1)
     origin = np.fmin.reduce(rows, axis=1, initial=np.inf)
@@ -83,3 +89,12 @@ def correlation_p(r: Floats, freedom: Floats) -> Floats:
     from scipy.special import betainc
 
     return betainc(np.where(freedom > 0, freedom / 2, np.nan), 0.5, 1 - r**2)
+
+
+def p_with_freedom(p: float, freedom: float, instead: float) -> float:
+    """The P that the same correlation has with other degrees of freedom."""
+    from scipy.special import betainc, betaincinv
+
+    if instead <= 0:
+        return 1.0
+    return float(betainc(instead / 2, 0.5, betaincinv(freedom / 2, 0.5, p)))

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
+from analysis.genes.sets import bundled_collection
 from analysis.pathway import recovery, simulate, steady
 from analysis.pathway.reach import Chain, Unrolled
 from analysis.steps.coexpression import CALLS, GENOME_SCAN, PAIR, PAIR_TEST
@@ -16,13 +17,16 @@ from models.monitor import Monitor
 from models.pathway import Edge, Node, Pathway
 from models.project import PairList, Project
 from models.samples import Grouping, Sheet
-from models.settings import CallSettings, CurveSettings, EdgeSettings
+from models.settings import COLLECTIONS, OWN_SETS, CallSettings, CurveSettings, EdgeSettings
 
 
 def warm_up(monitor: Monitor) -> None:
     import_module("analysis.opening.dropped")
     import_module("analysis.pathway.layout")
     meanings()
+    for name in COLLECTIONS.keys() - {OWN_SETS}:
+        monitor.check()
+        bundled_collection(name)
     for samples in (7, 14):  # the first is enumerated, the second counted and split
         values = np.arange(samples) + np.sin(np.arange(3 * samples)).reshape(3, samples) / 2
         source = Source("", ("A", "B", "C"), tuple(map(str, range(samples))), values)

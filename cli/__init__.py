@@ -5,6 +5,7 @@ COMMANDS = {
     "pairs": "Score a list of gene pairs for linear and nonlinear coexpression",
     "scan": "Search one gene's partners, or all pairs of the genome",
     "genes": "Test every gene for a difference between the groups",
+    "sets": "Test which gene sets move up or down between the groups",
     "network": "Reconstruct a network of the genes that differ, or that vary most",
     "intervene": "Rank the pushes that move a pathway from one state to another",
     "steady": "Find each gene's levels in the long run",

@@ -10,7 +10,7 @@ from analysis.opening.sheets import with_sheet
 from analysis.preparation import groups
 from analysis.results import Computation
 from analysis.steps.data import PREPARE
-from cli.design_options import add_design_options, with_design
+from cli.design_options import add_design_options, with_design, with_groups
 from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.expression import Choices, Dataset
@@ -61,8 +61,9 @@ def computation_from(options: Namespace, monitor: Monitor) -> Computation:
     dataset = project.data
     excluded = tuple(match_name(name, dataset.all_samples, "sample") for name in options.exclude)
     dataset = Dataset(tuple(replace(item, recipe=recipe) for item in dataset.inputs), excluded)
-    project = with_design(replace(project, dataset=dataset), options)
+    project = with_groups(replace(project, dataset=dataset), options)
     work = Computation(project, monitor=monitor)
+    work.project = with_design(work, options)
     warnings = [warning for step in work.require(PREPARE).steps for warning in step.warnings]
     for message in (*warnings, *project.sheet.notes, *groups.group_warnings(project)):
         say(message)

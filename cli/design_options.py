@@ -5,7 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from analysis.preparation import groups
+from analysis.results import Computation
+from analysis.steps.design import MATCHING
+from analysis.study import check_design
 from cli.remarks import say
+from models.design import Covariate, covariate_of, holds_numbers
 from models.errors import InputError
 from models.names import match_name
 from models.project import Project
@@ -28,6 +32,24 @@ def add_design_options(parser: ArgumentParser) -> None:
         metavar=("SPELLING", "GROUP"),
         help="count a spelling as another group",
     )
+    parser.add_argument(
+        "--paired-by",
+        metavar="COLUMN|none",
+        help="the column that names each sample's patient (default: as the sheet or names suggest)",
+    )
+    parser.add_argument(
+        "--allow-for",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help="batches and the like; COLUMN:number or COLUMN:label overrules how one is taken",
+    )
+
+
+def require_groups(options: Namespace) -> None:
+    if not options.groups:
+        raise InputError("Name the two groups to compare with --groups.")
 
 
 def _column(project: Project, options: Namespace, values: list[str]) -> str:
@@ -62,7 +84,7 @@ def _by_words(project: Project, texts: Mapping[str, str], words: list[str]) -> P
     return replace(project, sheet=sheet, grouping=Grouping("words", *words))
 
 
-def with_design(project: Project, options: Namespace) -> Project:
+def with_groups(project: Project, options: Namespace) -> Project:
     samples = project.data.samples
     for names in options.merge:
         column = _column(project, options, names)
@@ -86,3 +108,34 @@ def with_design(project: Project, options: Namespace) -> Project:
     if alike := groups.likely_misspelling(project.sheet, column, samples):
         say(f"“{alike[0]}” may be another spelling of “{alike[1]}”. If so, use --merge.")
     return replace(project, grouping=grouping)
+
+
+def _covariate(project: Project, wanted: str) -> Covariate:
+    name, _, kind = wanted.rpartition(":")
+    if kind not in ("number", "label") or wanted in project.sheet.columns:
+        name, kind = wanted, ""
+    column = match_name(name, list(project.sheet.columns), "sample column")
+    cells = list(project.sheet.columns[column].values())
+    if kind == "number" and not holds_numbers(cells):
+        raise InputError(f"The column “{column}” holds something other than numbers.")
+    return Covariate(column, kind == "number") if kind else covariate_of(column, cells)
+
+
+def with_design(work: Computation, options: Namespace) -> Project:
+    """Matched samples are taken as such, except by the papers' methods, which know none."""
+    project = work.project
+    if options.paired_by and options.paired_by.casefold() != "none":
+        if project.grouping is None:
+            raise InputError("--paired-by needs the two groups. Name them with --groups.")
+        column = match_name(options.paired_by, list(project.sheet.columns), "sample column")
+        project = replace(project, paired_by=column)
+    for wanted in options.allow_for:
+        covariate = _covariate(project, wanted)
+        project = project.allowing_for(covariate)
+        say(f"Allowing for {covariate.column}, as a {'number' if covariate.numeric else 'label'}.")
+    proposing = not (options.paired_by or project.paired_by or getattr(options, "published", False))
+    if proposing and project.grouping and (matching := work.require(MATCHING)).pairs:
+        say(f"{matching.summary} They are analysed as such; --paired-by none turns that off.")
+        project = project.with_matching(matching.subjects, matching.column)
+    check_design(project.design)
+    return project

@@ -130,7 +130,9 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     ranking = rank_route(
         work.require(STUDY), model, route, pathway.barred, project.simulation, project.seed, monitor
     )
-    stability = resample_ranking(ranking, monitor) if options.stability else None
+    stability = (
+        resample_ranking(work.require(STUDY), ranking, monitor) if options.stability else None
+    )
     advice = score_advice(route.stuck_inputs(model), ranking.settings.score)
     say(sentences(advice, finding(ranking, stability)))
     return ranking_table(ranking, stability)

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from analysis.opening.lists import with_names
 from analysis.steps.network import NETWORK, SHAPE
-from cli import genes
-from cli.data_options import computation_from
+from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.formats.network import write_network
 from models.formats.tables import write_table
 from models.monitor import Monitor
-from models.settings import CutSettings, EdgeSettings
+from models.settings import CutSettings, EdgeSettings, GeneSettings
 from models.table import Table
 
 
 def add_options(parser: ArgumentParser) -> None:
-    genes.add_options(parser, ())
+    add_data_options(parser)
+    add_settings(parser, GeneSettings)
     add_settings(parser, EdgeSettings)
     add_settings(parser, CutSettings)
     parser.add_argument("--published", action="store_true", help="start from the paper's settings")
@@ -34,9 +34,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
     work = computation_from(options, monitor)
-    project = genes.with_gene_options(work.project.with_network_preset(options.published), options)
+    project = work.project.with_network_preset(options.published)
     project = replace(
         project,
+        genes=settings_from(options, project.genes),
         edges=settings_from(options, project.edges),
         cut=settings_from(options, project.cut),
     )

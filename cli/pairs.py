@@ -25,13 +25,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add_settings(parser, CurveSettings)
     add_settings(parser, CallSettings)
-    parser.add_argument(
-        "--published",
-        dest="rule",
-        action="store_const",
-        const="published",
-        help="the same as --rule published",
-    )
+    parser.add_argument("--published", action="store_true", help="the same as --rule published")
     parser.add_argument(
         "--out-unmeasured", type=Path, metavar="FILE", help="list the pairs that the data lacks"
     )
@@ -39,7 +33,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, monitor: Monitor) -> Table:
     curve = settings_from(options, CurveSettings())
-    calling = settings_from(options, CallSettings())
+    calling = settings_from(options, CallSettings(rule="published" if options.published else "fdr"))
     work = computation_from(options, monitor)
     work.change(curve=curve, calling=calling)
     if options.pairs:

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from analysis.coexpression.scan import with_details
+from analysis.coexpression.scan import detailed
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
-from analysis.steps.data import PREPARE
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
@@ -37,9 +36,10 @@ def run(options: Namespace, monitor: Monitor) -> Table:
         raise InputError("One gene's partners are ranked by CoD. Leave out --by, or --gene.")
     work = computation_from(options, monitor)
     work.change(curve=curve, scan=settings, scanned_gene=options.gene or "")
-    scan = work.require(GENE_SCAN if options.gene else GENOME_SCAN)
+    step = GENE_SCAN if options.gene else GENOME_SCAN
+    scan = work.require(step)
     rows = np.arange(len(scan.pairs))[: options.top]
     say(scan.summary)
     if options.p_values:
-        scan = with_details(work.require(PREPARE), scan, rows, monitor)
+        scan = detailed(work, step, rows) or scan
     return scan.table(options.p_values).take(rows)

@@ -37,6 +37,7 @@ class Place(StrEnum):
     """The workspaces, in the order of the work."""
 
     DATA = "Data"
+    GENES = "Genes"
     COEXPRESSION = "Coexpression"
     NETWORK = "Network"
     PATHWAY = "Pathway"
@@ -68,7 +69,7 @@ class Document(QObject):
         self.path: Path | None = None
         self.theme = theme
         self.picked: frozenset[str] = frozenset()  # the selected samples
-        self.genes: frozenset[str] = frozenset()  # the selected genes of the network
+        self.genes: frozenset[str] = frozenset()  # the selected genes
         self.undo = QUndoStack(self)
         self.undo.setUndoLimit(200)
         self.runner = Runner(self)
@@ -190,6 +191,11 @@ class Document(QObject):
         self.genes = genes
         self.report(Topic.EDIT)
         self.changed.emit()
+
+    def show_gene(self, gene: str, picked: frozenset[str] | None = None) -> None:
+        self.genes = picked or frozenset([gene])
+        self.report(Topic.EDIT)
+        self.look_at(gene=gene)
 
     def show_pair(self, pair: tuple[str, ...]) -> None:
         self.look_at(pair=pair)

@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from resources import resource
 
+# For values above and below zero. Neither is a group's colour.
+WARM = "#b02a72"
+COLD = "#1f9580"
+
 
 @dataclass(frozen=True)
 class Theme:

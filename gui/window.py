@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
     QScrollArea,
-    QSizePolicy,
     QStackedWidget,
     QTabWidget,
     QToolBar,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from gui.autosave import Autosave, RecoveryBar
 from gui.banner import Banner
+from gui.comparisons import ComparisonChooser
 from gui.document import Document, Place
 from gui.figures.base import Figure
 from gui.files import Files
@@ -28,10 +28,9 @@ from gui.widgets.basic import column, holding, row
 from gui.widgets.figure_button import offer_saving
 from gui.widgets.forgetting import forget_project
 from gui.widgets.progress import status_progress
-from gui.workspaces import Workspace, coexpression, data, network, pathway
+from gui.workspaces import Workspace, coexpression, data, genes, network, pathway
 
 SIDE_WIDTH = 312
-BELOW_SHARE = 0.38
 Area = Qt.DockWidgetArea
 SIDES = (Area.LeftDockWidgetArea, Area.RightDockWidgetArea)
 
@@ -47,7 +46,7 @@ class Window(QMainWindow):
         self.welcome = Welcome(self.document, self.files)
         built = (
             module.build(self.document, self.files)
-            for module in (data, coexpression, network, pathway)
+            for module in (data, genes, coexpression, network, pathway)
         )
         self.workspaces: dict[str, Workspace] = {workspace.name: workspace for workspace in built}
         self.current = ""
@@ -76,7 +75,9 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
 
     def _add_workspace(self, workspace: Workspace) -> list[QDockWidget]:
-        self._pages.addWidget(workspace.centre)
+        page = column(*filter(None, [workspace.top]), spacing=0)
+        page.addWidget(workspace.centre, 1)
+        self._pages.addWidget(holding(page))
         scroll = QScrollArea(widgetResizable=True)
         scroll.setMinimumWidth(SIDE_WIDTH)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -114,9 +115,8 @@ class Window(QMainWindow):
         self.large.setCheckable(True)
         self.large.setToolTip("Hide the results below, to give the picture the whole height")
         add_action(self.menus.view, "&Reset the layout", self._reset_layout)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(gap)
+        self.comparison = ComparisonChooser(self.document)
+        bar.addWidget(self.comparison)
         bar.addActions(
             [
                 self.large,
@@ -141,9 +141,10 @@ class Window(QMainWindow):
         """Qt's own saved state would bring back other workspaces' docks, and widen the window."""
         for dock in self._docks.get(self.current, []):
             self.removeDockWidget(dock)
+        share = self.workspaces[self.current].below_share if self.current else 0
         usual = (
             (Area.RightDockWidgetArea, SIDE_WIDTH),
-            (Area.BottomDockWidgetArea, int(BELOW_SHARE * self.height())),
+            (Area.BottomDockWidgetArea, int(share * self.height())),
         )
         for dock, (area, size) in zip(self._shown_docks(), usual, strict=False):
             if isinstance(kept := QSettings().value(f"layout/{dock.objectName()}"), QPoint):
@@ -174,7 +175,7 @@ class Window(QMainWindow):
         for dock in self._docks.get(self.current, []):
             self.removeDockWidget(dock)
         self.current = name
-        self._pages.setCurrentWidget(self.workspaces[name].centre if name else self.welcome)
+        self._pages.setCurrentIndex(["", *self.workspaces].index(name))
         self._place_docks()
         for action in self.tabs.actions():
             action.setChecked(action.text() == name)

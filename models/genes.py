@@ -43,6 +43,12 @@ class GeneIndex:
         """The row of a gene that bundled knowledge names by its official human symbol."""
         return self.find(symbol)
 
+    def describe(self, gene: str) -> str:
+        return gene
+
+    def require_knowledge(self, what: str) -> None:
+        pass
+
     def require(self, name: str) -> int:
         if (row := self.find(name)) is not None:
             return row

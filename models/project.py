@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
+from models.design import Comparison, Covariate, Design, is_pairing
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
 from models.pathway import Pathway
@@ -16,16 +18,18 @@ from models.settings import (
     EdgeSettings,
     EnrichmentSettings,
     GeneSettings,
+    HeatMapSettings,
     LevelSettings,
     ScanSettings,
+    SetSettings,
     SimulationSettings,
 )
-from models.study import Covariate, Design
 
 SUFFIX = ".coexpath"
 MOST_PANELS = 8
+MATCHED = "matched samples"  # the column for a matching that was found in the names, or edited
 # What the user is looking at. It is saved, but stays outside undo.
-VIEW = ("pair", "panels", "scanned_gene", "reverse", "pushes")
+VIEW = ("gene", "gene_set", "against", "pair", "panels", "scanned_gene", "reverse", "pushes")
 # For each dragged gene of the network: its x and y in the layout, and where it was put.
 Moves = Mapping[str, tuple[float, float, float, float]]
 
@@ -48,6 +52,15 @@ class Project:
     awaited: Series | None = None
     sheet: Sheet = field(default_factory=Sheet)
     grouping: Grouping | None = None
+    comparisons: tuple[Comparison, ...] = ()  # the groupings that are kept, with their results
+    paired_by: str = ""  # the sheet column that names each sample's subject
+    unmatched: bool = False  # the user has said that the samples are not matched
+    covariates: tuple[Covariate, ...] = ()
+    gene: str = ""  # the one that is drawn
+    gene_set: tuple[str, str] = ("", "")  # likewise: its collection and its name
+    against: str = ""  # the comparison that this one is drawn against
+    sets: SetSettings = field(default_factory=SetSettings)
+    heat_map: HeatMapSettings = field(default_factory=HeatMapSettings)
     pair: tuple[str, str] = ("", "")  # predictor, target
     panels: str = "two"  # the groups in which the pair is drawn: two, every or both together
     scanned_gene: str = ""
@@ -56,7 +69,6 @@ class Project:
     calling: CallSettings = field(default_factory=CallSettings)
     scan: ScanSettings = field(default_factory=ScanSettings)
     genes: GeneSettings = field(default_factory=GeneSettings)
-    covariate: str = ""  # a sheet column for the moderated test to allow for
     gene_list: tuple[str, ...] = ()  # takes the place of the tested genes
     edges: EdgeSettings = field(default_factory=EdgeSettings)
     regulators: tuple[str, ...] = ()
@@ -108,21 +120,51 @@ class Project:
 
     @cached_property
     def design(self) -> Design:
+        columns = self.sheet.columns
+        covariates = {
+            item: columns[item.column] for item in self.covariates if item.column in columns
+        }
         if self.grouping is None:
-            return Design((Group(ALL_SAMPLES, self.data.samples),))
-        return Design((self.group(self.grouping.reference), self.group(self.grouping.case)))
+            return Design((Group(ALL_SAMPLES, self.data.samples),), covariates=covariates)
+        groups = self.group(self.grouping.reference), self.group(self.grouping.case)
+        subjects = columns.get(self.paired_by, {}) if self.paired_by else {}
+        return Design(groups, subjects, covariates)
 
     @property
-    def covariates(self) -> tuple[Covariate, ...]:
-        if self.covariate not in self.sheet.columns or not self.covariate:
-            return ()
-        return (Covariate(self.covariate, self.sheet.columns[self.covariate]),)
+    def comparison(self) -> Comparison | None:
+        """The kept comparison that is in view, if one is."""
+        return next((kept for kept in self.comparisons if kept.grouping == self.grouping), None)
+
+    def with_comparison(self, new: Comparison) -> "Project":
+        """Keep it and show it. The one that was in view is kept too."""
+        kept = {item.grouping: item for item in self.comparisons}
+        if old := self.grouping:
+            kept.setdefault(old, Comparison(f"{old.case} against {old.reference}", old))
+        kept[new.grouping] = new
+        return replace(self, comparisons=tuple(kept.values()), grouping=new.grouping)
+
+    def with_matching(self, subjects: Mapping[str, str], column: str = "") -> "Project":
+        """By a column of the sheet, or else by these subjects, which become one."""
+        if column:
+            return replace(self, paired_by=column)
+        columns = {**self.sheet.columns, MATCHED: dict(subjects)}
+        return replace(self, sheet=replace(self.sheet, columns=columns), paired_by=MATCHED)
+
+    def allowing_for(self, covariate: Covariate) -> "Project":
+        """A column that pairs the samples up is taken as their matching."""
+        cells = self.sheet.columns[covariate.column]
+        pairs = self.dataset and not covariate.numeric and is_pairing(cells, self.design.groups)
+        if pairs and self.paired_by in ("", covariate.column):
+            return replace(self, paired_by=covariate.column)
+        others = (item for item in self.covariates if item.column != covariate.column)
+        return replace(self, covariates=(*others, covariate))
 
     @cached_property
     def drawn(self) -> Design:
         """The groups in which the pair is drawn."""
         if self.grouping and self.panels == "every":
-            return Design(tuple(map(self.group, self.group_names()[:MOST_PANELS])))
+            groups = tuple(map(self.group, self.group_names()[:MOST_PANELS]))
+            return replace(self.design, groups=groups, subjects={})
         return self.design.within("both") if self.panels == "both" else self.design
 
     @property
@@ -135,11 +177,13 @@ class Project:
         return self.pathways[self.active_pathway]
 
     def views(self) -> Iterator["Project"]:
-        """The project with each pathway in view, in each direction. Its own view comes first."""
+        """With each comparison, pathway and direction in view. Its own view comes first."""
         yield self
-        for index in range(len(self.pathways)):
-            for reverse in (False, True):
-                yield replace(self, active_pathway=index, reverse=reverse)
+        groupings = dict.fromkeys([self.grouping, *(kept.grouping for kept in self.comparisons)])
+        for grouping, index, reverse in product(
+            groupings, range(len(self.pathways)), (False, True)
+        ):
+            yield replace(self, grouping=grouping, active_pathway=index, reverse=reverse)
 
     def with_inputs(self, inputs: Sequence[Input], origins: Sequence[int | None]) -> "Project":
         """Other data sets. `origins` gives the place that each had before, or None if it is new.
@@ -167,9 +211,12 @@ class Project:
     def with_network_preset(self, published: bool) -> "Project":
         if not published:
             return replace(self, genes=GeneSettings(), edges=EdgeSettings(), cut=CutSettings())
-        genes = GeneSettings("welch", "raw", alpha=0.001, fold=5, most=0)
+        genes = GeneSettings(test="welch", adjust="raw", alpha=0.001, fold=5, most=0)
         return replace(
-            self, genes=genes, edges=EdgeSettings("pearson", "pooled"), cut=CutSettings(0.85)
+            self,
+            genes=genes,
+            edges=EdgeSettings("pearson", "pooled", failed_samples="keep"),
+            cut=CutSettings(0.85),
         )
 
     def with_pathway(self, pathway: Pathway) -> "Project":

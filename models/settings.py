@@ -156,6 +156,12 @@ class GeneSettings(Settings):
         "The moderated t is limma's, and suits small groups best.",
         choices={"moderated": "Moderated t", "welch": "Welch's t", "student": "Student's t"},
     )
+    trend: str = setting(
+        "auto",
+        "Variance trend",
+        "Lets the moderated t expect more noise of weakly expressed genes, as counts have.",
+        choices={"auto": "For counts", "on": "Always", "off": "Never"},
+    )
     adjust: str = setting(
         "fdr",
         "Judged by",
@@ -176,6 +182,53 @@ class GeneSettings(Settings):
         high=4000,
         step=50,
         zero="No limit",
+    )
+
+    def has_trend(self, from_counts: bool) -> bool:
+        return from_counts if self.trend == "auto" else self.trend == "on"
+
+
+OWN_SETS = "own"
+COLLECTIONS = {
+    "hallmark": "Hallmark",
+    "reactome": "Reactome",
+    "wikipathways": "WikiPathways",
+    "go_biological_process": "GO process",
+    "cell_markers": "Cell markers",
+    OWN_SETS: "Your GMT file",
+}
+
+
+@dataclass(frozen=True)
+class SetSettings(Settings):
+    collection: str = setting(
+        "all",
+        "Gene sets",
+        "The sets to test. One FDR covers all of them, so fewer sets find more.",
+        choices={"all": "All collections", **COLLECTIONS},
+    )
+    smallest: int = setting(
+        4, "Fewest genes", "Sets with fewer of the data's genes are skipped.", low=2, high=1000
+    )
+    largest: int = setting(
+        500, "Most genes", "Larger sets are skipped as too general.", low=2, high=10_000, step=50
+    )
+
+
+@dataclass(frozen=True)
+class HeatMapSettings(Settings):
+    genes: str = setting(
+        "leading",
+        "Heat map of",
+        "Which genes the heat map shows.",
+        choices={
+            "leading": "The leading genes",
+            "set": "The selected gene set",
+            "network": "The network's genes",
+        },
+    )
+    most: int = setting(
+        30, "Rows", "How many of the leading genes it shows.", low=2, high=1000, step=10
     )
 
 
@@ -231,6 +284,13 @@ class EdgeSettings(Settings):
         },
     )
 
+    failed_samples: str = setting(
+        "leave-out",
+        "Failed samples",
+        "One sample that is far off in most genes makes those genes correlate.",
+        choices={"leave-out": "Left out", "keep": "Kept"},
+    )
+
     @property
     def scorer(self) -> EdgeScorer:
         return EDGE_SCORERS[self.method]
@@ -264,11 +324,7 @@ class EnrichmentSettings(Settings):
         "wikipathways",
         "Sets",
         "The gene sets to test.",
-        choices={
-            "wikipathways": "WikiPathways",
-            "go_biological_process": "GO process",
-            "own": "Your GMT file",
-        },
+        choices=COLLECTIONS,
     )
     module: int = setting(0, "Module", "Test one module alone.", low=1, high=4000, zero="All")
 

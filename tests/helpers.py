@@ -9,13 +9,14 @@ from analysis.opening.dropped import open_files
 from analysis.results import Computation, Results
 from analysis.saving import KINDS, load
 from analysis.steps import STEPS
+from models.design import Comparison
 from models.expression import Dataset, Input, Source
 from models.formats.project import load_project
 from models.monitor import SILENT
 from models.pathway import Edge, Node, Pathway
 from models.project import GeneSets, PairList, Project
 from models.samples import Grouping, Sheet
-from models.settings import EnrichmentSettings, ScanSettings
+from models.settings import EnrichmentSettings, ScanSettings, SetSettings
 
 REFERENCE = Path(__file__).parent / "reference"
 OUTSIDE = Path(__file__).parents[2] / "shared" / "data" / "outside"
@@ -87,6 +88,8 @@ def small_project(names=("G0", "G1", "G2", "G3"), groups=("well", "ill")):
     return Project(
         Dataset((Input(Source("small.tsv", genes, samples, values.round(3))),)),
         sheet=Sheet({"state": {sample: groups[i // 12] for i, sample in enumerate(samples)}}),
+        comparisons=(Comparison("Back", Grouping("state", *groups[::-1])),),
+        sets=SetSettings("own"),
         grouping=Grouping("state", *groups),
         pair=names[:2],
         pair_list=PairList("Mine", tuple(pairwise(genes[:9]))),

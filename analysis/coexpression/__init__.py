@@ -1,7 +1,7 @@
 """CoExMiner: how well one gene predicts another, along a line or a curve."""
 
+from analysis.study import Study
 from models.errors import InputError, count
-from models.study import Study
 
 MIN_SAMPLES = 6
 

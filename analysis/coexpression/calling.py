@@ -4,15 +4,21 @@ import math
 
 import numpy as np
 
-from analysis.coexpression.scoring import Method, informative_cod, method_of, standardised_pair
-from analysis.kernels import Random, kernel, random_for, shuffle
+from analysis.coexpression.scoring import (
+    Method,
+    informative_cod,
+    method_of,
+    sample_order,
+    standardised_pair,
+)
+from analysis.kernels import Random, kernel, random_for, uniform
 from analysis.parallel import in_parallel
 from analysis.stats import fdr
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.screen import Calls, Screen
 from models.settings import CallSettings
-from models.study import Study
 
 ENOUGH = 20
 
@@ -34,11 +40,23 @@ def _difference(pooled: Floats, labels: Ints, method: Method) -> float:
 
 @kernel
 def _relabel(
-    pooled: Floats, labels: Ints, method: Method, bar: float, wanted: int, most: int, random: Random
+    pooled: Floats,
+    labels: Ints,
+    members: Ints,
+    starts: Ints,
+    method: Method,
+    bar: float,
+    wanted: int,
+    most: int,
+    random: Random,
 ) -> tuple[int, int]:
+    """`members` lists the samples stratum by stratum, and labels move within a stratum alone."""
     reached = tried = 0
     while reached < wanted and tried < most:
-        shuffle(labels, random)
+        for stratum in range(len(starts) - 1):
+            for i in range(starts[stratum + 1] - 1, starts[stratum], -1):
+                j = starts[stratum] + int(uniform(random) * (i + 1 - starts[stratum]))
+                labels[members[i]], labels[members[j]] = labels[members[j]], labels[members[i]]
         reached += _difference(pooled, labels, method) >= bar
         tried += 1
     return reached, tried
@@ -47,12 +65,17 @@ def _relabel(
 def difference_p(study: Study, screen: Screen, pair: int, most: int, monitor: Monitor) -> float:
     """Standardise each gene within each group, so that only the relation differs, and relabel."""
     rows = np.array([study.data.index.rows[gene] for gene in screen.pairs[pair]])
-    found = (standardised_pair(values) for values in study.matrices(rows))
+    matrices = study.matrices(rows)
+    found = (standardised_pair(values) for values in matrices)
     groups = [both * math.sqrt(both.shape[1] - 1) for both in found if both is not None]
     pooled = np.hstack(groups)
     order = np.argsort(pooled[0], kind="stable")
     pooled = np.ascontiguousarray(pooled[:, order])
     labels = np.repeat([0, 1], [both.shape[1] for both in groups])[order]
+    own = zip(study.by_group(study.strata[None]), matrices, strict=True)
+    strata = np.concatenate([codes[0, sample_order(*values)] for codes, values in own])[order]
+    members = np.argsort(strata, kind="stable")
+    starts = np.append(np.flatnonzero(np.diff(strata[members], prepend=-1)), len(members))
     method = method_of(screen.settings)
     random = random_for(screen.seed, *screen.pairs[pair], "labels")
     bar = _difference(pooled, labels, method) - 1e-9
@@ -60,7 +83,9 @@ def difference_p(study: Study, screen: Screen, pair: int, most: int, monitor: Mo
     while reached < ENOUGH and tried < most:
         monitor.check()
         batch = min(most - tried, 1 + 200_000 // len(labels))
-        more = _relabel(pooled, labels, method, bar, ENOUGH - reached, batch, random)
+        more = _relabel(
+            pooled, labels, members, starts, method, bar, ENOUGH - reached, batch, random
+        )
         reached += more[0]
         tried += more[1]
     return reached / tried if reached == ENOUGH else (reached + 1) / (tried + 1)

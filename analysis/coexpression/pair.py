@@ -1,5 +1,7 @@
 """One pair of genes in each group: its curve, its P, and its dependence on M and k."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.coexpression import MIN_SAMPLES, fitted, spline
@@ -12,13 +14,14 @@ from analysis.coexpression.scoring import (
 )
 from analysis.coexpression.shuffles import SMALLEST_P, Plain, shuffle_test
 from analysis.kernels import random_for
+from analysis.stats import p_with_freedom
+from analysis.study import Study
 from models.arrays import Floats
 from models.errors import InputError, count
 from models.monitor import Monitor
 from models.results.pair import ChoiceMap, GroupFit, GroupTest, PairFit, ShuffleTest
 from models.samples import Group
 from models.settings import CurveSettings
-from models.study import Study
 
 MAP_ORDERS = np.arange(2, 9)
 MAP_WIDTH = 24
@@ -89,20 +92,30 @@ def p_shuffle(
     settings: CurveSettings,
     item: tuple[object, ...],
     monitor: Monitor,
+    *,
+    spent: float = 0,
     floor: float = SMALLEST_P,
 ) -> ShuffleTest:
-    """The test of two rows in one group. `item` is the seed and the two names."""
+    """The test of two rows in one group. `item` is the seed and the two names.
+
+    Shuffles know nothing of the degrees of freedom `spent` on covariates, so P is raised for them.
+    """
     both = standardised_pair(pair)
     if both is None:
         return ShuffleTest(1.0 if len(sample_order(*pair)) >= MIN_SAMPLES else np.nan, 0.0)
     x, y = both
+    freedom = len(x) - 2
+    if spent and floor > SMALLEST_P and freedom > spent:
+        floor = max(p_with_freedom(floor, freedom - spent, instead=freedom), SMALLEST_P)
     if settings.fitted:
         rows = fitted.basis(x)
-        return shuffle_test(
+        test = shuffle_test(
             rows.T.copy(), fitted.Choice(rows), y, random_for(*item), monitor, floor
         )
-    features = np.hstack(spline.explained_form(x, settings.interval, settings.order))
-    return shuffle_test(features, Plain(), y, random_for(*item), monitor, floor)
+    else:
+        features = np.hstack(spline.explained_form(x, settings.interval, settings.order))
+        test = shuffle_test(features, Plain(), y, random_for(*item), monitor, floor)
+    return replace(test, p=p_with_freedom(test.p, freedom, freedom - spent)) if spent else test
 
 
 def shuffle_pair(
@@ -111,14 +124,14 @@ def shuffle_pair(
     """CoExMiner's P_shuffle in each group, with some shuffled CoDs to draw."""
     names, groups = _values(study, pair)
     tests = []
-    for group, values in zip(study.groups, groups, strict=True):
+    for group, values, spent in zip(study.groups, groups, study.spent, strict=True):
         cods: Floats = np.full(1, np.nan)
         if (both := standardised_pair(values)) is not None:
             rng = np.random.default_rng(random_for(seed, *names))
             rows = np.vstack([both, rng.permuted(np.tile(both[1], (SHOWN_SHUFFLES, 1)), axis=1)])
             targets = np.arange(1, len(rows))
             cods = score(rows, np.zeros_like(targets), targets, settings).unclipped
-        test = p_shuffle(values, settings, (seed, *names), monitor)
+        test = p_shuffle(values, settings, (seed, *names), monitor, spent=spent)
         tests.append(
             GroupTest(group.name, test, float(cods[0]), cods[1:], robust_cod(values, settings))
         )

@@ -13,14 +13,12 @@ from analysis.coexpression.scoring import Scores, score, score_many
 from analysis.coexpression.tiles import ROUNDING, Targets, searchable
 from analysis.parallel import chunks, run_all
 from analysis.results import Computation, Step
-from analysis.steps.data import PREPARE
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.errors import InputError
-from models.expression import Expression
 from models.monitor import Monitor
 from models.results.scan import SMALLEST_ADJUSTED_P, Scan
 from models.settings import CurveSettings
-from models.study import Study
 
 
 def _merit(scores: list[Scores], by: str) -> Floats:
@@ -185,7 +183,7 @@ def scan_genome(
     if by != "nonlinear":
         return scan
     scan = with_details(
-        study.data, scan, np.arange(len(scan.pairs)), monitor.part(searching, 1), tests=False
+        study, scan, np.arange(len(scan.pairs)), monitor.part(searching, 1), tests=False
     )
     rows = np.argsort(-scan.robust.round(12), kind="stable")
     return replace(
@@ -198,23 +196,27 @@ def scan_genome(
 
 
 def with_details(
-    data: Expression, scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True
+    study: Study, scan: Scan, rows: Ints, monitor: Monitor, tests: bool = True
 ) -> Scan:
     """The scan with the robust CoD, and the adjusted P, of these rows too."""
-    columns = [data.columns(group.samples) for group in scan.groups]
     robust = scan.robust.copy()
     adjusted = scan.adjusted_p.copy()
 
     def detail(part: slice) -> None:
         for row in rows[part].tolist():
             monitor.check()
-            pair = data.values[scan.pairs[row]][:, columns[scan.cod[:, row].argmax()]]
+            stronger = int(scan.cod[:, row].argmax())
+            pair = study.matrices(scan.pairs[row])[stronger]
             if np.isnan(robust[row]):
                 robust[row] = robust_cod(pair, scan.settings)
             if tests:
                 floor = SMALLEST_ADJUSTED_P / scan.searched
-                p = p_shuffle(pair, scan.settings, (scan.seed, *scan.pair(row)), monitor, floor).p
-                adjusted[row] = SMALLEST_ADJUSTED_P if p <= floor else min(1.0, p * scan.searched)
+                item = (scan.seed, *scan.pair(row))
+                spent = study.spent[stronger]
+                p = p_shuffle(pair, scan.settings, item, monitor, spent=spent, floor=floor).p
+                adjusted[row] = (
+                    SMALLEST_ADJUSTED_P if p <= floor * (1 + 1e-6) else min(1.0, p * scan.searched)
+                )
 
     run_all(detail, chunks(len(rows), 2 if tests else 16), monitor)
     return replace(scan, robust=robust, adjusted_p=adjusted)
@@ -225,6 +227,8 @@ def detailed(work: Computation, step: Step[Scan], rows: Ints) -> Scan | None:
     if (scan := work.result(step)) is None:
         return None
     lacking = np.intersect1d(rows, np.flatnonzero(np.isnan(scan.adjusted_p)))
-    scan = with_details(work.require(PREPARE), scan, lacking, work.monitor)
+    scan = with_details(
+        work.complete(step.of(work.project).inputs["study"]), scan, lacking, work.monitor
+    )
     work.keep(step.of(work.project), scan)
     return scan

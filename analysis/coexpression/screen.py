@@ -8,13 +8,13 @@ from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import score_many
 from analysis.parallel import chunks, in_parallel
 from analysis.stats import fdr
+from analysis.study import Study
 from models.errors import InputError, name_list
 from models.formats.pairs import bundled_pairs
 from models.monitor import Monitor
 from models.project import PairList
 from models.results.screen import Screen
 from models.settings import CurveSettings
-from models.study import Study
 
 
 def screen_pairs(
@@ -54,11 +54,11 @@ def screen_pairs(
     def test(part: slice) -> list[tuple[float, float, float]]:
         tested = (
             (
-                p_shuffle(values[row], settings, (seed, *pair), monitor),
+                p_shuffle(values[row], settings, (seed, *pair), monitor, spent=spent),
                 robust_cod(values[row], settings),
             )
             for row, pair in zip(rows[part], pairs[part], strict=True)
-            for values in groups
+            for values, spent in zip(groups, study.spent, strict=True)
         )
         return [(test.p, test.error, robust) for test, robust in tested]
 

@@ -1,6 +1,7 @@
 """Scoring all pairs of the chosen genes, and cutting the list into a network."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from analysis.network.layout import spring_places
 from analysis.network.predictors import favour_regulators, predictor_weights
 from analysis.parallel import chunks
 from analysis.stats import correlation_p, midranks, pairwise_r, within_groups
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.errors import InputError, name_list
 from models.expression import Expression
@@ -18,7 +20,6 @@ from models.monitor import Monitor
 from models.results.genes import Selection
 from models.results.network import HUB_RESAMPLES, HUBS, EdgeScores, Network
 from models.settings import EDGE_SCORERS, CurveSettings, CutSettings, EdgeSettings
-from models.study import Study
 
 MOST_GENES = 4000
 MOST_EDGES = 200_000
@@ -76,20 +77,30 @@ def _pair_weights(weights: Floats) -> tuple[Ints, Floats]:
     return pairs, weights[pairs[:, 0], pairs[:, 1]]
 
 
-def _expected_correlations(values: Floats, means_removed: int, weights: Floats) -> Floats:
+def _edge_study(study: Study, settings: EdgeSettings) -> Study:
+    """The samples in which edges are scored."""
+    if settings.failed_samples == "leave-out" and study.data.failed:
+        study = replace(study, design=study.design.without(study.data.failed))
+    return study if settings.edges_in == "within" else study.within(settings.edges_in)
+
+
+def _expected_correlations(study: Study, values: Floats, weights: Floats) -> Floats:
     """How many pairs of unrelated genes would correlate as strongly, by the t distribution."""
     present = (~np.isnan(values)).astype(float)
     shared = (present @ present.T)[np.triu_indices(len(values), 1)]
     sizes, pairs = np.unique(shared, return_counts=True)
     grid = weights if len(sizes) == 1 else np.linspace(1, 0, 2000)
     expected = np.zeros(len(grid))
+    spent = len(study.groups) + study.spent.sum()
+    repetition = 1 + np.mean(study.likeness(values) ** 2)
     for size, number in zip(sizes, pairs, strict=True):
         if size >= MIN_SAMPLES:
-            expected += number * correlation_p(grid, np.array(size - 1 - means_removed))
+            expected += number * correlation_p(grid, np.array((size - spent) / repetition - 1))
     return expected if len(sizes) == 1 else np.interp(weights, grid[::-1], expected[::-1])
 
 
 def _expected_by_shuffling(
+    study: Study,
     values: Floats,
     method: str,
     *,
@@ -105,7 +116,7 @@ def _expected_by_shuffling(
     nulls = []
     for i in range(repeats):
         part = monitor.part(i / repeats, (i + 1) / repeats)
-        shuffled, _ = _score(rng.permuted(values, axis=1), method, sources, seed, part)
+        shuffled, _ = _score(study.shuffled(values, rng), method, sources, seed, part)
         nulls.append(_pair_weights(_weights(method, shuffled, real))[1])
     null = np.sort(np.concatenate(nulls))
     return (len(null) - np.searchsorted(null, weights) + 0.5) / repeats
@@ -137,11 +148,10 @@ def score_edges(
         raise InputError(
             f"A network needs 2 to {MOST_GENES:,} genes, but: {'; '.join(selection.funnel)}."
         )
-    if settings.edges_in != "within":
-        study = study.within(settings.edges_in)
+    study = _edge_study(study, settings)
     groups = study.matrices(selection.rows)
     values = within_groups(groups)
-    group_of = np.repeat(np.arange(len(groups)), [group.shape[1] for group in groups])
+    group_of = study.group_of
     if len(group_of) < MIN_SAMPLES:
         raise InputError(f"Edges need {MIN_SAMPLES} samples, and there are {len(group_of)}.")
     sources = _sources(study.data, selection, regulators if settings.scorer.directed else ())
@@ -153,9 +163,10 @@ def score_edges(
     order = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), MOST_EDGES)]
     pairs, weights = pairs[order], weights[order]
     if settings.scorer.correlation:
-        by_chance = _expected_correlations(values, len(groups), weights)
+        by_chance = _expected_correlations(study, values, weights)
     else:
         by_chance = _expected_by_shuffling(
+            study.within("both"),
             values,
             settings.method,
             sources=sources,
@@ -197,15 +208,15 @@ def cut_network(scores: EdgeScores, settings: CutSettings, monitor: Monitor) -> 
     return Network(scores, size, settings.cutoff or weakest)
 
 
-def hub_stability(network: Network, monitor: Monitor) -> Floats:
+def hub_stability(study: Study, network: Network, monitor: Monitor) -> Floats:
     """How often each gene is among the best connected, with as many edges, on resampled samples."""
     scores = network.scores
     stays = np.zeros(len(network.scores.values))
-    members = [np.flatnonzero(scores.group_of == group) for group in np.unique(scores.group_of)]
+    study = _edge_study(study, scores.settings)
     rng = np.random.default_rng(random_for(scores.seed, "hubs"))
     for done in range(HUB_RESAMPLES):
         monitor.report(done / HUB_RESAMPLES)
-        values = within_groups([scores.values[:, rng.choice(own, len(own))] for own in members])
+        values = within_groups(study.by_group(scores.values[:, study.resampled(rng)]))
         pairs, weights = _pair_weights(
             weigh(values, scores.settings.method, scores.sources, done, monitor.quiet(), 50)[0]
         )

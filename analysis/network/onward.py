@@ -8,10 +8,10 @@ from analysis.network.edges import weigh
 from analysis.pathway.layout import arranged
 from analysis.pathway.model import group_values
 from analysis.stats import within_groups
+from analysis.study import Study
 from models.errors import InputError
 from models.monitor import Monitor
 from models.pathway import Edge, Node, Pathway
-from models.study import Study
 
 MOST_PREDICTORS = 3
 NEARLY_AS_GOOD = 0.8  # of the best predictor's weight

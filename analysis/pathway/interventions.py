@@ -10,10 +10,10 @@ import numpy as np
 from analysis.kernels import random_for
 from analysis.parallel import chunks, in_parallel
 from analysis.pathway import recovery, simulate
-from analysis.pathway.model import group_values
+from analysis.pathway.model import difference_p
 from analysis.pathway.pushes import best_first, best_part, list_pushes, pushed_states
 from analysis.pathway.reach import Chain, cheapest_engine
-from analysis.stats import welch_p
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.errors import InputError
 from models.monitor import Monitor
@@ -22,7 +22,6 @@ from models.results.ranking import Cost, Ranking, Route
 from models.results.ranking_table import score_advice
 from models.scores import SCORES
 from models.settings import SimulationSettings
-from models.study import Study
 
 RUNS = 4000
 Barred = Sequence[tuple[str, int]]
@@ -147,7 +146,6 @@ def rank_route(
     merit, error = merits(chain, route, settings, pushes, seed, monitor)
     gain = SCORES[settings.score].gain(merit, best_part(pushes, merit, monitor))
     order = best_first(pushes, merit)
-    values = group_values(study, model.topology.genes)
     return Ranking(
         model=model,
         route=route,
@@ -157,7 +155,7 @@ def rank_route(
         merit=merit[order],
         error=error[order],
         gain=gain[order],
-        t_ranks=welch_p(values[0], values[-1]).argsort(kind="stable").argsort() + 1,
+        t_ranks=difference_p(study, model.topology.genes).argsort(kind="stable").argsort() + 1,
     )
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from analysis.stats import moments, welch_p
+from analysis.stats import correlation_p, moments, welch_p
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
 from models.monitor import Monitor
 from models.pathway import LevelEdit, Topology
 from models.results.pathway import GAP, GeneTable, Model, States, kinds_of, level_shares
 from models.settings import LevelSettings
-from models.study import Study
 
 TIE_ORDER = np.array([1, 0, 2])
 MIN_GROUP = 3
@@ -17,18 +17,30 @@ MIN_GROUP = 3
 
 def group_values(study: Study, genes: tuple[str, ...]) -> list[Floats]:
     """The genes' rows in each group. A gene that the data lacks is all gaps."""
-    data = study.data
-    values = np.full((len(genes), len(data.samples)), np.nan)
-    for i, gene in enumerate(genes):
-        if (row := data.index.find(gene)) is not None:
-            values[i] = data.values[row]
+    rows = {
+        i: row for i, gene in enumerate(genes) if (row := study.data.index.find(gene)) is not None
+    }
+    values = np.full((len(genes), len(study.group_of)), np.nan)
+    values[list(rows)] = study.values(np.array(list(rows.values()), int))
     for group in study.groups:
         if len(group.samples) < MIN_GROUP:
             raise InputError(
                 f"{group.name} has {count(len(group.samples), 'sample')}; the pathway model "
                 f"needs at least {MIN_GROUP} in each group."
             )
-    return [values[:, data.columns(group.samples)] for group in study.groups]
+    return study.by_group(values)
+
+
+def difference_p(study: Study, genes: tuple[str, ...]) -> Floats:
+    """Welch's P for each gene, or Student's where the design needs a linear model."""
+    groups = group_values(study, genes)
+    if not study.design.allowances or len(groups) < 2:
+        return welch_p(groups[0], groups[-1])
+    fit = study.model.fit(np.hstack(groups))
+    explained = fit.effects[:, 0] ** 2 / fit.unscaled
+    with np.errstate(invalid="ignore"):
+        r = np.sqrt(explained / (explained + (fit.residuals**2).sum(axis=1)))
+    return correlation_p(r, fit.freedom)
 
 
 def quantise(groups: list[Floats], settings: LevelSettings) -> Ints:
@@ -59,7 +71,9 @@ def group_states(
     shares = np.array([level_shares(part) for part in parts])
     states = np.tile(_largest(level_shares(levels)), (len(groups), 1))
     if len(groups) == 2:
-        states = np.where(welch_p(*groups) < 0.05, _largest(shares - shares[::-1]), states)
+        states = np.where(
+            difference_p(study, genes) < 0.05, _largest(shares - shares[::-1]), states
+        )
     names = tuple(group.name for group in study.groups)
     edited = np.zeros(states.shape, dtype=bool)
     for edit in edits:
@@ -114,12 +128,11 @@ def build_model(
         raise InputError(
             f"The data has no values for {name_list(absent)}. Bypass or remove what is not measured."
         )
-    sizes = [len(group.samples) for group in study.groups]
     return Model(
         topology=topology,
         groups=tuple(group.name for group in study.groups),
         samples=study.design.samples,
-        group_of=np.repeat(np.arange(len(sizes)), sizes),
+        group_of=study.group_of,
         levels=levels,
         smoothing=settings.smoothing,
         tables=gene_tables(levels, topology, settings.smoothing),

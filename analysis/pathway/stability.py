@@ -8,6 +8,7 @@ from analysis.kernels import random_for
 from analysis.pathway.interventions import cost_of, merits
 from analysis.pathway.model import gene_tables
 from analysis.pathway.reach import Chain
+from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.ranking import Ranking, Stability
@@ -19,7 +20,7 @@ RIVALS = 100  # of each size; a row below these hardly ever enters the best five
 SECONDS = 60
 
 
-def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
+def resample_ranking(study: Study, ranking: Ranking, monitor: Monitor) -> Stability:
     """The levels and the two states stay as they are; the tables are counted again."""
     model = ranking.model
     sizes = ranking.sizes
@@ -31,7 +32,6 @@ def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
     chain = Chain(model.tables, ranking.settings.perturbation)
     seconds = cost_of(chain, ranking.route, ranking.settings, pushes).seconds
     resamples = int(np.clip(SECONDS / max(seconds, 1e-3), FEWEST_RESAMPLES, RESAMPLES))
-    members = [np.flatnonzero(model.group_of == group) for group in range(len(model.groups))]
 
     def scored(levels: Ints, done: int) -> Floats:
         monitor.report(done / (resamples + SHUFFLES))
@@ -47,18 +47,13 @@ def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
             monitor.quiet(),
         )[0]
 
-    drawn = (
-        np.concatenate([rng.choice(own, len(own)) for own in members]) for _ in range(resamples)
-    )
+    drawn = (study.resampled(rng) for _ in range(resamples))
     found = np.nan_to_num(
         [scored(model.levels[:, columns], i) for i, columns in enumerate(drawn)],
         nan=-1e9,
         neginf=-1e9,
     )
-    mixed = (
-        np.hstack([rng.permuted(model.levels[:, own], axis=1) for own in members])
-        for _ in range(SHUFFLES)
-    )
+    mixed = (study.shuffled(model.levels, rng) for _ in range(SHUFFLES))
     shuffled = np.array([scored(levels, resamples + i) for i, levels in enumerate(mixed)])
     top_five = np.full(len(rows), np.nan)
     for size in range(1, 4):
@@ -80,5 +75,7 @@ def resample_ranking(ranking: Ranking, monitor: Monitor) -> Stability:
     )
 
 
-def resample(rankings: tuple[Ranking, ...], reverse: bool, monitor: Monitor) -> Stability:
-    return resample_ranking(rankings[reverse], monitor)
+def resample(
+    study: Study, rankings: tuple[Ranking, ...], reverse: bool, monitor: Monitor
+) -> Stability:
+    return resample_ranking(study, rankings[reverse], monitor)

@@ -9,16 +9,19 @@ from analysis.stats import (
     pairwise_r,
     within_groups,
 )
+from analysis.study import Study
 from models.monitor import Monitor
 from models.results.support import Support
-from models.study import Study
 
 
 def edge_support(study: Study, genes: tuple[str, ...], monitor: Monitor) -> Support:
     """The correlation of each two genes within the groups, and each gene's fold change."""
     groups = group_values(study, genes)
-    r, samples = pairwise_r(within_groups(groups))
+    centred = within_groups(groups)
+    r, samples = pairwise_r(centred)
+    likeness = study.likeness(centred)
+    freedom = (samples - len(groups) - study.spent.sum()) / (1 + np.outer(likeness, likeness)) - 1
     change = np.full(len(genes), np.nan)
-    if len(groups) == 2:
+    if len(groups) == 2 and study.data.has_fold_changes:
         change = log_fold_change(groups, study.data.linear)
-    return Support(genes, r, correlation_p(r, samples - 1 - len(groups)), change)
+    return Support(genes, r, correlation_p(r, freedom), change)

@@ -19,17 +19,17 @@ def _quantiles(column: Floats) -> Floats:
     return np.interp(at, np.arange(len(values)), values) if present else np.full(5, np.nan)
 
 
-def components(values: Floats) -> tuple[Floats, Floats]:
+def components(values: Floats, n: int = 2) -> tuple[Floats, Floats]:
     """The samples' scores on the first two components, and each one's share of the variance."""
     centred = np.nan_to_num(values - moments(values)[1][:, None])  # a gap sits at its gene's mean
     narrow = centred if len(centred) < centred.shape[1] else centred.T
     variances, vectors = np.linalg.eigh(narrow @ narrow.T)
     variances = np.maximum(variances[::-1], 0)
-    vectors = vectors[:, ::-1][:, :2]
-    scores = centred.T @ vectors if narrow is centred else vectors * np.sqrt(variances[:2])
-    scores = np.pad(scores, ((0, 0), (0, 2 - scores.shape[1])))
+    vectors = vectors[:, ::-1][:, :n]
+    scores = centred.T @ vectors if narrow is centred else vectors * np.sqrt(variances[:n])
+    scores = np.pad(scores, ((0, 0), (0, n - scores.shape[1])))
     scores *= np.where(scores.max(axis=0) >= -scores.min(axis=0), 1, -1)  # the sign is arbitrary
-    return scores, np.append(variances, 0)[:2] / max(variances.sum(), 1e-300)
+    return scores, np.append(variances, [0] * n)[:n] / max(variances.sum(), 1e-300)
 
 
 def overview(data: Expression, monitor: Monitor) -> Overview:
@@ -50,3 +50,7 @@ def overview(data: Expression, monitor: Monitor) -> Overview:
         genes=len(rows),
         linear=data.linear,
     )
+
+
+def variable_genes(data: Expression, monitor: Monitor) -> np.ndarray:
+    return np.argsort(-np.nan_to_num(moments(data.values)[2]), kind="stable")[:PCA_GENES]

@@ -2,12 +2,12 @@
 
 from analysis.results import Job, Step
 from analysis.steps.data import STUDY
+from analysis.study import Study
 from models.project import Project
 from models.results.pair import ChoiceMap, GroupTest, PairFit
 from models.results.scan import Scan
 from models.results.screen import Calls, Screen
 from models.settings import CurveSettings
-from models.study import Study
 
 
 def _curve(project: Project) -> CurveSettings:

@@ -1,9 +1,9 @@
 """The steps of the Data workspace."""
 
 from analysis.results import Step
+from analysis.study import Study
 from models.expression import Expression
 from models.results.overview import Overview
-from models.study import Study
 
 PREPARE = Step(
     kind=Expression,
@@ -16,7 +16,7 @@ STUDY = Step(
     kind=Study,
     name="study",
     title="Setting up the study",
-    function="models.study:Study",
+    function="analysis.study:Study",
     inputs=lambda p: {"data": PREPARE.of(p), "design": p.design},
     pace="inline",
 )

@@ -1,23 +1,15 @@
 """The steps of the Network workspace."""
 
-from dataclasses import replace
+from typing import Any
 
 from analysis.results import Step
 from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.genes import GENE_TEST, SET_COURSE
 from models.arrays import Floats
-from models.results.genes import GeneTest, HeatMap, Selection
+from models.project import Project
+from models.results.genes import HeatMap, Selection
 from models.results.network import EdgeScores, Network, Shape, Validation
 
-GENE_TEST = Step(
-    kind=GeneTest,
-    name="gene_test",
-    title="Testing the genes",
-    function="analysis.network.gene_tests:compare_genes",
-    inputs=lambda p: {
-        "study": STUDY.of(p, design=replace(p.design, covariates=p.covariates)),
-        "test": p.genes.test,
-    },
-)
 SELECTION = Step(
     kind=Selection,
     name="selection",
@@ -31,12 +23,27 @@ SELECTION = Step(
     },
     pace="instant",
 )
+
+
+def _heat_map(project: Project) -> dict[str, Any]:
+    sources: dict[str, Step[Any]] = {"leading": GENE_TEST, "set": SET_COURSE, "network": SELECTION}
+    source = sources[project.heat_map.genes]
+    return {
+        "study": STUDY.of(project),
+        "source": source.of(project),
+        "settings": project.genes if source is GENE_TEST else None,
+        "most": project.heat_map.most,
+    }
+
+
+# It is shown under Genes, and stands here because it may draw the network's genes.
 HEAT_MAP = Step(
     kind=HeatMap,
     name="heat_map",
     title="Clustering",
-    function="analysis.network.selection:heat_map",
-    inputs=lambda p: {"study": STUDY.of(p), "selection": SELECTION.of(p)},
+    function="analysis.genes.pictures:heat_map",
+    inputs=_heat_map,
+    version=2,
 )
 EDGE_SCORES = Step(
     kind=EdgeScores,
@@ -72,13 +79,13 @@ HUB_STABILITY = Step(
     name="hub_stability",
     title="Resampling the hubs",
     function="analysis.network.edges:hub_stability",
-    inputs=lambda p: {"network": NETWORK.of(p)},
+    inputs=lambda p: {"study": STUDY.of(p), "network": NETWORK.of(p)},
     pace="long",
 )
 VALIDATION = Step(
     kind=Validation,
     name="validation",
-    title="Testing the gene sets",
+    title="Testing the modules' gene sets",
     function="analysis.network.validation:validate",
     inputs=lambda p: {
         "data": PREPARE.of(p),

@@ -74,7 +74,7 @@ STABILITY = Step(
     name="stability",
     title="Resampling the ranking",
     function="analysis.pathway.stability:resample",
-    inputs=lambda p: {"rankings": RANKING.of(p), "reverse": p.reverse},
+    inputs=lambda p: {"study": STUDY.of(p), "rankings": RANKING.of(p), "reverse": p.reverse},
     pace="long",
     subject=lambda p: p.reverse,
 )

@@ -46,14 +46,16 @@ def write(
 
 
 class Strip(QGraphicsWidget):
-    """A band of fixed height in a figure's grid, painted by a function: a heading or a legend."""
+    """A band in a figure's grid that a function paints. Without a height it takes all the room."""
 
-    def __init__(self, height: float, painted: Callable[[QPainter, QRectF], object]) -> None:
+    def __init__(self, height: float | None, painted: Callable[[QPainter, QRectF], object]) -> None:
         super().__init__()
         self._painted = painted
-        self.setMinimumSize(0, height)
-        self.setMaximumHeight(height)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMinimumSize(0, height or 0)
+        if height:
+            self.setMaximumHeight(height)
+        expanding = QSizePolicy.Policy.Expanding
+        self.setSizePolicy(expanding, QSizePolicy.Policy.Fixed if height else expanding)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -84,6 +86,7 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         self.theme = theme
         self.on_paper = on_paper
         self.result: R | None = None
+        self.stale = False
         self._drag: Drag | None = None
         self.setBackground(theme.paper)
         self.ci.setContentsMargins(6, 6, 12, 4)
@@ -126,6 +129,7 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         return min(max(self.height() / self.width(), 0.5), 1)
 
     def set_stale(self, stale: bool) -> None:
+        self.stale = stale
         self.ci.setOpacity(0.3 if stale else 1)
         for action in self.actions():  # on paper it would look current
             action.setEnabled(not stale)

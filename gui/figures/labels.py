@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsWidget
 
 from gui.figures.base import CENTRE, write
-from gui.theme import Theme, colour, font
+from gui.theme import Theme, colour, font, pen
 from models.arrays import Floats
 
 MOST_TRIED = 80
 CROWD = 300  # with so many points in view, only the needed names are tried
+CROWDED_GAP = 20  # a name would rather move so far than cover a point
 HEIGHT = 13
 TEXT_SIZE = 11
-SIDES = np.array([(0, -1), (1, 0), (-1, 0), (0, 1)])
+SIDES = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (0.8, -1), (-0.8, -1), (0.8, 1), (-0.8, 1)])
+GAPS = (0, 12, 26, 42)  # a name that is needed moves away, on a line, until it has room
 
 
 class Labels(QGraphicsWidget):
@@ -50,26 +52,38 @@ class Labels(QGraphicsWidget):
         tried = MOST_TRIED if len(in_view) < CROWD else self._needed
         metrics = QFontMetricsF(font(TEXT_SIZE, bold=True))
         labels: list[tuple[str, QRectF]] = []
+        self._leaders: list[tuple[QPointF, QPointF]] = []
         for i in in_view[:tried].tolist():
+            needed = len(labels) < self._needed
             width = min(metrics.horizontalAdvance(self._names[i]), 150) + 4
             half = np.array([width, HEIGHT]) / 2
-            centres = pixels[i] + SIDES * (half + self._radii[i])
+            gaps = np.repeat(GAPS if needed else GAPS[:1], len(SIDES))
+            sides = np.resize(SIDES, (len(gaps), 2))
+            centres = pixels[i] + sides * (half + self._radii[i] + gaps[:, None])
             reach = half + 0.7 * self._radii[in_view, None]
             covered = (np.abs(centres[:, None] - pixels[in_view]) < reach).all(axis=2).sum(axis=1)
-            for side in np.argsort(covered, kind="stable"):
+            for side in np.argsort(covered + gaps / CROWDED_GAP, kind="stable"):
                 left, top = centres[side] - half
                 box = QRectF(left, top, width, HEIGHT)
                 if not self.rect().contains(box):
                     continue
                 if any(box.intersects(other) for _, other in labels):
                     continue
-                if not covered[side] or len(labels) < self._needed:
+                if needed or not covered[side]:
                     labels.append((self._names[i], box))
+                    if gaps[side]:
+                        end = np.clip(pixels[i], centres[side] - half, centres[side] + half)
+                        self._leaders.append((QPointF(*pixels[i]), QPointF(*end)))
                     break
         return labels
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        for rank, (name, box) in enumerate(self.placed()):
+        labels = self.placed()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(self._theme.text, 0.7, 0.7))
+        for leader in self._leaders:
+            painter.drawLine(*leader)
+        for rank, (name, box) in enumerate(labels):
             painter.fillRect(box, colour(self._theme.paper, 0.72))
             leading = rank < self._needed
             ink = self._theme.text if leading else self._theme.muted

@@ -11,8 +11,8 @@ from PySide6.QtGui import QPainter, QWheelEvent
 from gui.figures.base import Drag, Figure, LegendEntry, Strip, paint_legend
 from gui.figures.labels import Labels
 from gui.figures.plot_items import Dots
-from gui.graph.items import COOL, WARM
-from gui.theme import colour
+from gui.graph.items import COOL
+from gui.theme import WARM, colour
 from models.arrays import Floats, Ints
 from models.project import Moves
 from models.results.network import HUBS, Network, Shape

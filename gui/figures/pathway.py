@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gui.figures.base import VIRIDIS, Figure
 from gui.figures.plot_items import Dots, bars, thinned
-from gui.graph.items import COOL, WARM
-from gui.theme import colour
+from gui.graph.items import COOL
+from gui.theme import WARM, colour
 from models.names import short
 from models.pathway import LEVEL_NAMES
 from models.results.pathway import GAP, Model

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols as SYMBOLS
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QTransform
 
+from gui.theme import Theme
+
 Tick = tuple[float, str]
+VERTICAL, HORIZONTAL = 90, 0
 
 
 class Dots(pg.ScatterPlotItem):
@@ -51,6 +54,15 @@ class PaperAxis(pg.AxisItem):
 def bars(brush: object, **geometry: object) -> pg.BarGraphItem:
     """Bars without an outline."""
     return pg.BarGraphItem(pen=pg.mkPen(None), brush=brush, **geometry)
+
+
+def guide(theme: Theme, plot: pg.PlotItem, angle: int, ink: str) -> pg.InfiniteLine:
+    """A dashed line across the plot."""
+    dashed = theme.pen(ink, width=1.5 if ink == theme.accent else 0.8)
+    dashed.setStyle(Qt.PenStyle.DashLine)
+    line = pg.InfiniteLine(angle=angle, pen=dashed)
+    plot.addItem(line, ignoreBounds=True)
+    return line
 
 
 def thinned(ticks: list[Tick], most: int) -> list[Tick]:

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from gui.figures.base import CENTRE, write
 from gui.graph.geometry import edge_shape
-from gui.theme import LIGHT, Theme, colour, font, pen
+from gui.theme import LIGHT, WARM, Theme, colour, font, pen
 from models.pathway import BOX
 
 HEIGHT = BOX[1]
 CHIP = (28, 14)
 DISTANT = 0.55  # below this zoom a gene shows its name alone, large
-WARM, COOL = "#b02a72", "#5cc2ad"  # for values above and below zero; neither is a group's colour
+COOL = "#5cc2ad"  # lighter than the theme's COLD, to lie behind text
 RIM = 7  # how far beyond a gene's box a drag still starts an edge
 
 

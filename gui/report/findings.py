@@ -8,20 +8,24 @@ import numpy as np
 
 from analysis import methods
 from analysis.coexpression.scan import detailed
+from analysis.genes import methods as gene_methods
 from analysis.preparation.groups import group_warnings
 from analysis.results import Computation, Results, Step
 from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST
 from analysis.steps.data import OVERVIEW, PREPARE
-from analysis.steps.network import HEAT_MAP, HUB_STABILITY, SELECTION, SHAPE, VALIDATION
+from analysis.steps.genes import GENE_TEST, SET_TEST
+from analysis.steps.network import HEAT_MAP, HUB_STABILITY, SHAPE, VALIDATION
 from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES
 from gui.figures.base import Figure
 from gui.figures.export import Exportable
-from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
+from gui.figures.heat_map import HeatMapFigure
 from gui.figures.network import NetworkFigure, NetworkView
 from gui.figures.pair import PairFigure, PairView
 from gui.figures.pathway import ChartsFigure, ChartsView, LevelsFigure
 from gui.figures.samples import SamplesFigure, SamplesView
 from gui.figures.screen import ScreenFigure
+from gui.figures.sets import DotPlot, SetsView
+from gui.figures.volcano import VolcanoFigure, VolcanoView
 from gui.graph.canvas import Canvas
 from gui.graph.drawing import drawing_of
 from gui.theme import LIGHT
@@ -143,18 +147,28 @@ class Findings:
                     title = "One gene's partners" if step is GENE_SCAN else "The best of all pairs"
                     yield Listing(stem, f"{title}: {scan.summary.rstrip('.')}", scan.table())
 
+    def _genes(self) -> Iterator[Part]:
+        work = self._work
+        project = work.project
+        if project.grouping and (test := work.result(GENE_TEST)):
+            self._methods.append(gene_methods.genes(project, work.require(PREPARE)))
+            yield test.finding(project.genes, project.design)
+            view = VolcanoView(test, project.genes)
+            yield Picture("volcano", "Every gene's change.", VolcanoFigure, view)
+            yield Listing("genes", "The genes, by P", test.table(), test.by_evidence())
+        if heat := work.result(HEAT_MAP):
+            yield Picture(
+                "heat-map", "The leading genes, clustered.", HeatMapFigure, heat, Paper(height=110)
+            )
+        if sets := work.result(SET_TEST):
+            self._methods.append(gene_methods.sets(project, sets))
+            yield f"{sets.finding} {sets.mix_of_cells}"
+            yield Picture("sets", "The leading gene sets.", DotPlot, SetsView(sets))
+            yield Listing("sets", "The gene sets", sets.table(), np.flatnonzero(sets.like < 0))
+
     def _network(self) -> Iterator[Part]:
         work = self._work
         project = work.project
-        if project.grouping and (selection := work.result(SELECTION)):
-            test = selection.test
-            view = VolcanoView(selection, project.genes.fold, "", ())
-            yield Picture(
-                "volcano", "Every gene's change; the chosen are marked.", VolcanoFigure, view
-            )
-            yield Listing("genes", "The genes, by P", test.table(), test.p.argsort(kind="stable"))
-        if heat := work.result(HEAT_MAP):
-            yield Picture("heat-map", "The chosen genes, clustered.", HeatMapFigure, heat)
         if (shape := work.result(SHAPE)) is None:
             yield self._why_not(SHAPE)
             return
@@ -231,6 +245,7 @@ class Findings:
         project = work.project
         found = [Section("Data", list(self._data()))]
         if work.result(PREPARE):
+            found.append(Section("Genes", list(self._genes())))
             found.append(Section("Coexpression", list(self._coexpression())))
             found.append(Section("Network", list(self._network())))
         for index, pathway in enumerate(project.pathways):

@@ -16,6 +16,7 @@ from gui.widgets.settings_form import NumberField
 from models.formats.replacing import write_bytes
 from models.settings import Paper
 
+SAVE_HELP = "Save as PNG, SVG or PDF, or copy, on white and at any size"
 PREVIEW = 640, 420
 
 
@@ -89,7 +90,7 @@ def figure_button(document: Document, shown: Callable[[], Exportable], stem: str
     result: QPushButton = button(
         "Save figure…",
         lambda: FigureDialog(document, shown(), stem, result).open(),
-        help="Save as PNG, SVG or PDF, or copy, on white and at any size",
+        help=SAVE_HELP,
     )
     return result
 

@@ -19,8 +19,7 @@ def forget_project(window: QWidget) -> None:
         elif isinstance(widget, QComboBox):
             widget.setCurrentIndex(0)  # only the user's own choice acts
         elif isinstance(widget, QCheckBox):
-            with QSignalBlocker(widget):
-                widget.setChecked(False)
+            widget.setChecked(False)
         elif isinstance(widget, QLineEdit) and widget.placeholderText():  # not a spin box's own
             with QSignalBlocker(widget):
                 widget.setText("")

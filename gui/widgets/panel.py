@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QStackedWidget, QWidget
 
 from analysis.results import Step
 from gui.document import Document
@@ -28,7 +28,7 @@ class Panel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        document.changed.connect(self._follow)
+        document.changed.connect(self.follow)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -36,13 +36,23 @@ class Panel(QWidget):
     def forget(self) -> None:
         """Drop what is remembered of this project, beyond the state of the usual controls."""
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         if self.isVisible() and not self.document.signalsBlocked():
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.document.signalsBlocked():
             self.refresh()
+
+
+def folded(title: str, content: QLayout) -> QWidget:
+    """Settings that few need, one click away."""
+    body = holding(content)
+    body.hide()
+    toggle = QCheckBox(title)
+    toggle.setProperty("role", "fold")
+    toggle.toggled.connect(body.setVisible)
+    return holding(column(toggle, body))
 
 
 class Prompted(QStackedWidget):
@@ -96,7 +106,7 @@ class ResultPanel(Panel):
         if self.isVisible() and self.stack.currentIndex() and self.document.task(self.step):
             self._wait()
         elif self._waiting:
-            QTimer.singleShot(0, self, self._follow)
+            QTimer.singleShot(0, self, self.follow)
 
     def showing(self, invitation: str, warning: str = "") -> bool:
         """Whether there is a result to show, current or not."""

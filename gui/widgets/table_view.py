@@ -124,9 +124,13 @@ class TableView(QWidget):
         QShortcut(
             QKeySequence.StandardKey.Copy, self.view, self._copy, Qt.ShortcutContext.WidgetShortcut
         )
-        self.setLayout(
-            column(row(*tools, STRETCH, self.counter, self.search, self.export_button), self.view)
-        )
+        self._tools = row(*tools, STRETCH, self.counter, self.search, self.export_button)
+        self.setLayout(column(self._tools, self.view))
+
+    def lead_with(self, text: QWidget) -> None:
+        """For a table without tools: let a text take their room."""
+        self._tools.takeAt(0)
+        self._tools.insertWidget(0, text, 1)
 
     def set_filled(self, filled: bool) -> None:
         for widget in (self.counter, self.search, self.export_button):

@@ -13,3 +13,5 @@ class Workspace:
     centre: QWidget
     side: tuple[str, QWidget]  # the settings beside the picture, and their title
     below: tuple[str, QWidget] | None = None  # the results under it
+    top: QWidget | None = None  # its finding
+    below_share: float = 0.38  # of the window's height

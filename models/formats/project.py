@@ -18,6 +18,7 @@ from models.formats.failures import file_errors
 from models.formats.files import MOST_BYTES
 from models.formats.replacing import Stamp, replacing
 from models.project import Project
+from models.samples import Grouping
 
 FORMAT = 2
 MOST_JSON = 2**29
@@ -28,19 +29,22 @@ Json = Any
 
 @dataclass(frozen=True)
 class Saved:
-    """A step's result for the project with this pathway and direction in view."""
+    """A step's result for the project with this comparison, pathway and direction in view."""
 
     step: str
+    grouping: Grouping | None
     pathway: int
     reverse: bool
     value: Any  # None if the file's cannot be read
 
     @staticmethod
     def of(step: str, view: Project, value: Any) -> "Saved":
-        return Saved(step, view.active_pathway, view.reverse, value)
+        return Saved(step, view.grouping, view.active_pathway, view.reverse, value)
 
     def view(self, project: Project) -> Project:
-        return replace(project, active_pathway=self.pathway, reverse=self.reverse)
+        return replace(
+            project, grouping=self.grouping, active_pathway=self.pathway, reverse=self.reverse
+        )
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,8 @@ def save_project(
         entries = []
         for number, saved in enumerate(results):
             value = converter.unstructure(saved.value, kinds[saved.step])
-            entries.append(vars(saved) | {"value": value})
+            grouping = converter.unstructure(saved.grouping)
+            entries.append(vars(saved) | {"grouping": grouping, "value": value})
             if is_dataclass(saved.value):
                 earlier[id(saved.value)] = number
         write("results.json", entries)
@@ -103,7 +108,8 @@ def save_project(
 
 
 def _read_work(work: Json, file_format: int, converter: cattrs.Converter) -> Project:
-    return converter.structure(migration.work(work, file_format), Project)
+    project = converter.structure(migration.work(work, file_format), Project)
+    return migration.with_design(project, work) if file_format == 1 else project
 
 
 def _computed_for(
@@ -159,9 +165,7 @@ def _contents(archive: zipfile.ZipFile, kinds: Kinds) -> Contents:
 
     def read_entries() -> list[Saved]:
         entries = json.loads(archive.read("results.json"))
-        return [
-            converter.structure(e, Saved) for e in migration.entries(entries, content["format"])
-        ]
+        return [converter.structure(e, Saved) for e in migration.entries(entries, content)]
 
     def read_value(saved: Saved) -> Any:
         value = migration.result(saved.step, saved.value, content["format"])

@@ -9,9 +9,10 @@ from scipy import stats
 from analysis.examples import BLADDER
 from analysis.network.edges import hub_stability
 from analysis.network.topology import describe
-from analysis.steps.data import PREPARE
-from analysis.steps.network import GENE_TEST, NETWORK, SELECTION, SHAPE, VALIDATION
-from models.errors import InputError
+from analysis.steps.data import PREPARE, STUDY
+from analysis.steps.genes import GENE_TEST
+from analysis.steps.network import NETWORK, SELECTION, SHAPE, VALIDATION
+from models.design import Covariate
 from models.formats.network import write_network
 from models.monitor import SILENT
 from models.project import GeneSets, PairList
@@ -46,7 +47,11 @@ def test_the_moderated_t_matches_limma(leukaemia):
 def test_gaps_and_a_further_column_match_limma(covariate):
     expected = pd.read_csv(REFERENCE / "limma_gaps.tsv", sep="\t")[covariate or "plain"]
     np.testing.assert_allclose(
-        GENE_TEST.run(replace(with_gaps_and_batches(), covariate=covariate)).p, expected, rtol=1e-6
+        GENE_TEST.run(
+            replace(with_gaps_and_batches(), covariates=(Covariate(covariate, False),))
+        ).p,
+        expected,
+        rtol=1e-6,
     )
 
 
@@ -58,11 +63,6 @@ def test_plain_tests_match_scipy(test):
         values[:, 6:], values[:, :6], axis=1, equal_var=test == "student", nan_policy="omit"
     )
     np.testing.assert_allclose(GENE_TEST.run(project).p, expected.pvalue)
-
-
-def test_a_column_that_is_the_groups_is_refused():
-    with pytest.raises(InputError, match="cannot be told apart"):
-        GENE_TEST.run(replace(with_gaps_and_batches(), covariate="g"))
 
 
 def test_as_published_on_the_bladder_data():
@@ -82,7 +82,7 @@ def test_topology_matches_networkx_and_exports(leukaemia, tmp_path):
         ("clustering", nx.clustering),
     ):
         assert dict(graph.nodes(data=name)) == pytest.approx(measure(graph))
-    assert hub_stability(shape.network, SILENT)[shape.hubs()[:3]].min() > 0.3
+    assert hub_stability(STUDY.run(leukaemia), shape.network, SILENT)[shape.hubs()[:3]].min() > 0.3
 
 
 def test_the_papers_network_has_its_hubs(leukaemia):

@@ -7,7 +7,7 @@ import pytest
 from analysis.coexpression.scan import with_details
 from analysis.coexpression.scoring import score
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
-from analysis.steps.data import PREPARE
+from analysis.steps.data import STUDY
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
 from models.settings import CurveSettings, ScanSettings
@@ -94,7 +94,7 @@ def test_details_are_adjusted_for_the_search_and_small_groups_are_told():
     scan = GENOME_SCAN.run(
         replace(project, curve=CurveSettings("fitted"), scan=ScanSettings(top=5000))
     )
-    scan = with_details(PREPARE.run(project), scan, np.array([0, 4999]), SILENT)
+    scan = with_details(STUDY.run(project), scan, np.array([0, 4999]), SILENT)
     assert scan.adjusted_p[[0, 4999]].tolist() == [0.001, 1]
     assert np.isnan(scan.adjusted_p[1:-1]).all()
     assert "no pair can be significant" not in scan.summary

@@ -15,7 +15,7 @@ from tests.helpers import small_project
 
 def fits(value, annotation):
     if isinstance(value, Job):
-        return value.step.kind == annotation
+        return value.step.kind in (annotation, *typing.get_args(annotation))
     if origin := typing.get_origin(annotation):
         if origin in (typing.Union, type(int | None)):
             return any(fits(value, kind) for kind in typing.get_args(annotation))

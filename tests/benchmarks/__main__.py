@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-PARTS = ("window", "actions", "actions.commands", "opening", "coexpression", "network", "pathway")
+PARTS = (
+    "window",
+    "actions",
+    "actions.commands",
+    "opening",
+    "genes",
+    "coexpression",
+    "network",
+    "pathway",
+)
 
 print("| Job | Coexpath | Peer, in the same run | Speed |\n|---|---|---|---|")
 for part in sys.argv[1:] or PARTS:

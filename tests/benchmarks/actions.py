@@ -78,7 +78,10 @@ def actions(user, project, folder):
         ):
             for i in reversed(range(pages.count() if isinstance(pages, QTabWidget) else 0)):
                 yield f"{name}: {pages.tabText(i)}", partial(pages.setCurrentIndex, i)
-        if name == "Coexpression":
+        if name == "Genes":
+            for i in (1, 2, 0):
+                yield workspace.centre.tabText(i), partial(workspace.centre.setCurrentIndex, i)
+        elif name == "Coexpression":
             yield "Another pair", lambda: document.look_at(pair=("ABL1", "BCR"))
             yield "Fitted CoD", lambda: document.change("", curve=CurveSettings("fitted"))
             yield "Undo", document.undo.undo
@@ -87,7 +90,7 @@ def actions(user, project, folder):
             yield "Scan all pairs", partial(document.run, GENOME_SCAN)
             workspace.below[1].setCurrentIndex(0)
         elif name == "Network":
-            for i in (1, 2, 3, 0):
+            for i in (1, 0):
                 pictures = workspace.centre.pictures
                 pictures.setCurrentIndex(i)
                 yield pictures.itemText(i), partial(pictures.activated.emit, i)
@@ -108,7 +111,7 @@ def actions(user, project, folder):
             yield "Charts", partial(workspace.below[1].setCurrentIndex, 1)
             yield "Steady state", partial(document.run, STEADY)
             workspace.below[1].setCurrentIndex(0)
-    figure = window.workspaces["Network"].centre.volcano
+    figure = window.workspaces["Genes"].centre.widget(0).volcano
     dialog = FigureDialog(document, figure, "", window)
     yield "Preview the volcano", dialog.open, dialog.pixels.text
     for suffix in ("png", "svg", "pdf"):
@@ -118,7 +121,7 @@ def actions(user, project, folder):
                 FigureDialog(document, figure, "", window).save.click,
             )
     dialog.close()
-    table = window.workspaces["Network"].below[1].widget(2).table
+    table = window.workspaces["Genes"].below[1].widget(0).table
     for suffix in ("tsv", "xlsx"):
         with patch("gui.widgets.table_view.ask_save", return_value=folder / f"a.{suffix}"):
             yield f"Export all genes as {suffix}", table.export_button.click
@@ -180,7 +183,7 @@ def time_commands(project, folder):
     save(project, Results(), saved)
     given = (data, "--samples", sheet, "--groups", "NEG", "BCR/ABL")
     lines = (
-        *((word, *given) for word in ("inspect", "pairs", "scan", "genes", "network")),
+        *((word, *given) for word in ("inspect", "pairs", "scan", "genes", "sets", "network")),
         *((word, *given, "--pathway", pathway) for word in ("intervene", "steady")),
         ("pathway", pathway),
         ("run", saved, "--out", folder),

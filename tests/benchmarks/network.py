@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.network.edges import weigh
-from analysis.steps.network import GENE_TEST, NETWORK
+from analysis.steps.network import NETWORK
 from models.monitor import SILENT
-from models.samples import Grouping, Sheet
 from models.settings import EdgeSettings, GeneSettings
-from tests.benchmarks.measure import best, in_r, project_of, report, simulated, timed_step
+from tests.benchmarks.measure import best, project_of, report, simulated, timed_step
 from tests.helpers import OUTSIDE
 
 DREAM = OUTSIDE / "gold/dream4"
@@ -52,11 +51,6 @@ def forest_seconds(values):
 
 def run():
     project = project_of(simulated(20_000, 128))
-    sheet = Sheet({"g": {sample: "ab"[i % 2] for i, sample in enumerate(project.data.samples)}})
-    grouped = replace(project, sheet=sheet, grouping=Grouping("g", "a", "b"))
-    setup = "library(limma); x <- matrix(rnorm(20000 * 128), 20000); d <- cbind(1, 0:127 %% 2)"
-    peer = in_r(setup, "p.adjust(eBayes(lmFit(x, d))$p.value[, 2], 'BH')")
-    report("Moderated t, 20,000 × 128", timed_step(GENE_TEST, grouped), "limma", peer)
     if DREAM.exists():
         score = np.mean([aupr(infer(values), truth) for values, truth in map(dream, (1, 2, 3))])
         values = dream(1)[0]

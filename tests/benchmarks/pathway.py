@@ -86,5 +86,8 @@ def run():
             took,
             note=f"; {updates / took / 1e6:.0f} million gene updates a second",
         )
+    study = STUDY.run(bare(LEUKAEMIA))
     rankings = RANKING.run(bare(LEUKAEMIA))
-    report("200 resamples of the example", best(lambda: resample(rankings, False, SILENT), 1))
+    report(
+        "200 resamples of the example", best(lambda: resample(study, rankings, False, SILENT), 1)
+    )

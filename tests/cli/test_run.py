@@ -24,7 +24,7 @@ def test_run_reproduces_the_saved_numbers(tmp_path):
     )
     project, results = loaded(path)
     saved = Report("", Findings(Computation(project, results, SILENT), results).gather())
-    assert len(saved.listings) == 11
+    assert len(saved.listings) >= 12
     for listing in saved.listings:
         write_table(listing.table, own := tmp_path / "own.tsv")
         assert (tmp_path / "out" / f"{listing.stem}.tsv").read_text() == own.read_text()

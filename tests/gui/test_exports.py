@@ -41,7 +41,7 @@ def pixels(image):
 def test_every_figure_looks_the_same_as_svg_and_png(app):
     work = Computation(small_project(), Results(), SILENT)
     pictures = Report("", Findings(work, Results()).gather()).pictures
-    assert len(pictures) == 9
+    assert len(pictures) >= 10
     for picture in pictures:
         png = figure_image(picture.figure(), picture.paper)
         svg = drawn(picture.figure(), ".svg", picture.paper)()

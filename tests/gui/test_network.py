@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from analysis.steps.network import EDGE_SCORES, NETWORK, SELECTION
+from analysis.steps.network import EDGE_SCORES, NETWORK
 from gui.theme import LIGHT
 from models.settings import EdgeSettings
 from tests.gui.user import cell
@@ -18,20 +18,9 @@ def test_the_cutoff_is_dragged_and_the_layout_holds_still(example):
     assert "by chance" in side.funnel.text()
 
 
-def test_a_volcano_threshold_is_dragged(example):
-    picture = example.go("Network")[0]
-    example.pick(picture.pictures, "Volcano")
-    before, volcano = len(example.document.result(SELECTION).rows), picture.volcano
-    example.drag(*(example.in_plot(volcano, volcano.axes, x, 11) for x in (np.log2(1.5), 1)))
-    assert round(example.project.genes.fold, 1) == 2
-    assert len(example.document.result(SELECTION).rows) < before
-    example.pick(picture.pictures, "Heat")
-    assert picture.heat.result.values.shape[1] == 79
-
-
 def test_a_hub_and_its_neighbours_go_to_a_pathway(example):
     picture, _, below = example.go("Network")
-    for tab in (1, 2, 3, 4, 0):
+    for tab in (1, 2, 3, 0):
         below.setCurrentIndex(tab)
         example.settle()
         assert below.currentWidget().table.model.rowCount() > 20

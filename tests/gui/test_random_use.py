@@ -27,7 +27,7 @@ from analysis.steps.coexpression import PAIR
 from analysis.steps.data import OVERVIEW
 from analysis.steps.network import NETWORK
 from analysis.steps.pathway import RANKING, TABLES
-from gui.figures.genes import DegreeFigure
+from gui.figures.edge_scores import DegreeFigure
 from gui.figures.network import NetworkFigure
 from gui.figures.pair import PairFigure
 from gui.figures.pathway import ChartsFigure, LevelsFigure

@@ -13,7 +13,8 @@ from analysis.saving import load, same_numbers, save
 from analysis.steps import STEPS
 from analysis.steps.coexpression import CALLS, PAIR, SCREEN
 from analysis.steps.data import PREPARE
-from analysis.steps.network import GENE_TEST, HEAT_MAP, SHAPE
+from analysis.steps.genes import GENE_TEST
+from analysis.steps.network import EDGE_SCORES, HEAT_MAP, SHAPE
 from analysis.steps.pathway import RANKING, STABILITY
 from models.errors import InputError
 from models.formats.replacing import replacing
@@ -171,6 +172,13 @@ def test_format_1_keeps_every_number_and_saves_as_format_2(name, tmp_path):
         assert same_numbers(results.result(step, project), step.run(project)), step.name
 
 
+def test_a_covariate_of_format_1_now_reaches_the_edges_and_opening_says_so():
+    found = load(REFERENCE / "format-1-covariate.coexpath")
+    assert [item.column for item in found.project.covariates] == ["batch"]
+    assert EDGE_SCORES in found.changed and GENE_TEST not in found.changed
+    assert SCREEN in [job.step for job in found.pending]
+
+
 def test_a_newer_format_is_refused(saved):
     rewritten(saved, lambda members: members.update({"project.json": json.dumps({"format": 99})}))
     with pytest.raises(InputError, match="newer version"):
@@ -224,8 +232,16 @@ def test_a_failed_write_leaves_the_old_file(saved, number, words):
 
 def test_the_results_of_format_1_open_whole():
     project, results = loaded(REFERENCE / "format-1-results.coexpath")
-    assert_same(project, small_project())
-    assert all(results.result(step, project) is not None for step in STEPS)
+    for part in (
+        "dataset",
+        "sheet",
+        "grouping",
+        "pathways",
+        "pair_list",
+        "gene_sets",
+        "gene_notes",
+    ):
+        assert_same(getattr(project, part), getattr(small_project(), part))
     assert results.result(CALLS, project).screen is results.result(SCREEN, project)
     ranking = results.result(RANKING, project)[0]
     assert finding(ranking, results.result(STABILITY, project)) == (

@@ -60,6 +60,8 @@ class ScanPanel(ResultPanel):
         running = self.document.runner.find(self)
         if data is None or not open_.any() or (running and running.key is scan):
             return
+        study = self.step.of(self.document.project).inputs["study"]
+        results = self.document.results
         visible = self.table.visible() if self.table.model.table is self._table else np.arange(0)
         rows = visible[open_[visible]] if open_[visible].any() else np.flatnonzero(open_)
         rows = rows[: self._batch]
@@ -67,7 +69,7 @@ class ScanPanel(ResultPanel):
 
         def work(monitor: Monitor) -> Scan:
             return resolve_name("analysis.coexpression.scan:with_details")(
-                data, scan, rows, monitor
+                study.compute(results), scan, rows, monitor
             )
 
         def done(fuller: Scan) -> None:

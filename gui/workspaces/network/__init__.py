@@ -6,7 +6,7 @@ from gui.widgets.basic import tabs
 from gui.workspaces import Workspace
 from gui.workspaces.network.picture import Picture
 from gui.workspaces.network.side import NetworkSide
-from gui.workspaces.network.tables import EdgesPanel, GenesPanel, HubsPanel, NotesPanel, SetsPanel
+from gui.workspaces.network.tables import EdgesPanel, HubsPanel, NotesPanel, SetsPanel
 
 
 def build(document: Document, files: Files) -> Workspace:
@@ -14,8 +14,7 @@ def build(document: Document, files: Files) -> Workspace:
         {
             "Hubs": HubsPanel(document),
             "Edges": EdgesPanel(document),
-            "All genes": GenesPanel(document),
-            "Gene sets": SetsPanel(document, files),
+            "Gene sets of the modules": SetsPanel(document, files),
             "Notes on each gene": NotesPanel(document),
         }
     )

@@ -1,19 +1,17 @@
-"""The network, the volcano or the heat map, with their tools."""
+"""The network, with its tools."""
 
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QStackedWidget
+from PySide6.QtWidgets import QApplication
 
 from analysis.results import Computation
 from analysis.steps.data import PREPARE, STUDY
-from analysis.steps.network import EDGE_SCORES, GENE_TEST, HEAT_MAP, NETWORK, SELECTION, SHAPE
+from analysis.steps.network import EDGE_SCORES, NETWORK, SHAPE
 from gui.document import Document, Place, Topic
-from gui.figures.genes import HeatMapFigure, VolcanoFigure, VolcanoView
 from gui.figures.network import NetworkFigure, NetworkView
 from gui.widgets.basic import STRETCH, ask_save, button, choice, column, row, tip
 from gui.widgets.figure_button import figure_button
@@ -22,29 +20,18 @@ from gui.widgets.panel import Panel, Prompted, commit_on_release
 from models.errors import InputError, Stopped
 from models.project import Project
 
-PICTURES = ("Network, by fold change", "Network, by module", "Volcano", "Heat map")
+PICTURES = ("Colour: fold change", "Colour: module")
 EXPORTS = {".graphml": "GraphML, with all attributes", ".sif": "SIF", ".tsv": "Edge table"}
 
 
 class Picture(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        theme = document.theme
-        self.network = NetworkFigure(theme)
-        self.volcano = VolcanoFigure(theme)
-        self.heat = HeatMapFigure(theme)
-        self._figures = (self.network, self.network, self.volcano, self.heat)
-        self._pages = QStackedWidget()
-        for figure in self._figures[1:]:
-            self._pages.addWidget(figure)
-        self.stack = Prompted(self._pages)
+        self.network = NetworkFigure(document.theme)
+        self.stack = Prompted(self.network)
         self.network.gene_clicked.connect(self._pick)
-        self.volcano.gene_clicked.connect(self._pick)
         self.network.edge_clicked.connect(self._open_edge)
-        self.volcano.fold_dragged.connect(lambda fold: self._preview(fold=round(fold, 2)))
-        self.volcano.p_dragged.connect(self._drag_p)
         self.network.gene_moved.connect(self._move)
-        commit_on_release(document, self.volcano, "Move a threshold")
         commit_on_release(document, self.network, "Move a gene")
         self.pictures = choice(lambda _: self.refresh(), PICTURES)
         self.search = GeneField("Find a gene")
@@ -53,9 +40,7 @@ class Picture(Panel):
         self.grow = button("Add neighbours", self._grow)
         self.send = button("Send to pathway", self._send)
         self.export = button("Export…", self._export, help="The network, for Cytoscape")
-        self.save = figure_button(
-            document, lambda: self._figures[self.pictures.currentIndex()], "network"
-        )
+        self.save = figure_button(document, lambda: self.network, "network")
         tools = row(
             self.pictures,
             self.search,
@@ -71,21 +56,9 @@ class Picture(Panel):
     def forget(self) -> None:
         self.network.result = None  # with its zoom
 
-    def _preview(self, **values: Any) -> None:
-        self.document.preview(
-            replace(self.document.project, genes=replace(self.document.project.genes, **values))
-        )
-
     def _move(self, gene: str, move: tuple[float, float, float, float]) -> None:
         project = self.document.project
         self.document.preview(replace(project, moves={**project.moves, gene: move}))
-
-    def _drag_p(self, p: float) -> None:
-        if (
-            test := self.document.result(GENE_TEST)
-        ) and self.document.project.genes.adjust == "fdr":
-            p = float(test.fdr[test.p <= p].max(initial=p))
-        self._preview(alpha=max(float(f"{p:.2g}"), 1e-6))
 
     def _pick(self, gene: str) -> None:
         more = QApplication.keyboardModifiers() & (
@@ -130,45 +103,8 @@ class Picture(Panel):
                 path, lambda _: resolve_name("models.formats.network:write_network")(shape, path)
             )
 
-    def _show(self, kind: int) -> bool:
-        document = self.document
-        data = self.search.data
-        theme = self.document.theme
-        if kind < 2 and (network := document.result(NETWORK)) and network.size:
-            self.network.show_result(
-                NetworkView(
-                    network,
-                    document.result(SHAPE) if kind else None,
-                    document.genes,
-                    document.project.moves,
-                ),
-                theme,
-            )
-            return True
-        if (
-            kind == 2
-            and data
-            and document.project.grouping
-            and (selection := document.result(SELECTION))
-        ):
-            gene = min(document.genes.intersection(data.genes), default="")
-            values = (
-                tuple(data.values[data.index.rows[gene], data.columns(g.samples)])
-                for g in selection.test.groups
-                if gene
-            )
-            self.volcano.show_result(
-                VolcanoView(selection, document.project.genes.fold, gene, tuple(values)), theme
-            )
-            return True
-        if kind == 3 and (heat := document.result(HEAT_MAP)):
-            self.heat.show_result(heat, theme)
-            return True
-        return False
-
     def refresh(self) -> None:
         document = self.document
-        kind = self.pictures.currentIndex()
         self.search.data = document.result(PREPARE)
         for widget, least in ((self.grow, 1), (self.send, 2)):
             widget.setEnabled(len(document.genes) >= least)
@@ -176,17 +112,18 @@ class Picture(Panel):
                 tip("" if widget.isEnabled() else "Click or Shift-click some genes first")
             )
         self.export.setEnabled(document.result(SHAPE) is not None)
-        self.save.setEnabled(shown := self._show(kind))
-        if shown:
-            self._pages.setCurrentWidget(self._figures[kind])
+        network = document.result(NETWORK)
+        self.save.setEnabled(bool(network and network.size))
+        if network and network.size:
+            shape = document.result(SHAPE) if self.pictures.currentIndex() else None
+            view = NetworkView(network, shape, document.genes, document.project.moves)
+            self.network.show_result(view, document.theme)
             self.stack.reveal()
-        elif kind == 2 and not document.project.grouping:
-            self.stack.prompt("A volcano needs two groups. Choose them in the Data workspace.")
-        elif isinstance(error := document.error(EDGE_SCORES), Stopped):
+        elif isinstance(error := document.error(NETWORK), Stopped):
             self.stack.prompt(str(error), "Score the edges", lambda: document.run(EDGE_SCORES))
-        else:
-            cut = document.result(NETWORK)
-            empty = "No pair is stronger than chance would make it. Lower the cutoff, or choose more genes."
+        elif network:
             self.stack.prompt(
-                document.problem(NETWORK) or (empty if kind < 2 and cut else "Working…")
+                "No pair is stronger than chance would make it. Lower the cutoff, or choose more genes."
             )
+        else:
+            self.stack.prompt(str(error or "Working…"))

@@ -5,16 +5,13 @@ from functools import partial
 
 from analysis.steps.network import NETWORK, SELECTION
 from gui.document import Document
-from gui.figures.genes import CutoffFigure
+from gui.figures.edge_scores import CutoffFigure
 from gui.files import Files
 from gui.widgets.basic import (
     STRETCH,
     ask_lines,
     button,
-    choice,
     column,
-    fill,
-    form,
     holding,
     prose,
     row,
@@ -37,7 +34,6 @@ class NetworkSide(Panel):
             partial(self._preset, True),
             help="Welch's P ≤ 0.001, five-fold, |r| ≥ 0.85 over both groups",
         )
-        self.covariate = choice(self._allow_for, help="A batch, or the patient for matched samples")
         self.lists = {
             name: button(title, partial(self._ask_list, name)) for name, title in LISTS.items()
         }
@@ -45,7 +41,7 @@ class NetworkSide(Panel):
         self.histogram.setFixedHeight(130)
         self.histogram.dragged.connect(self._drag)
         commit_on_release(document, self.histogram, "Move the cutoff")
-        self.genes = SettingsForm(document, "genes")
+        self.genes = SettingsForm(document, "genes", "test", "adjust", "alpha", "fold", "most")
         self.edges = SettingsForm(document, "edges")
         self.pages = tabs(
             {
@@ -61,7 +57,6 @@ class NetworkSide(Panel):
                 "Genes": holding(
                     column(
                         self.genes,
-                        form(("Allow for", self.covariate)),
                         self.lists["gene_list"],
                         STRETCH,
                     )
@@ -79,11 +74,6 @@ class NetworkSide(Panel):
 
     def _preset(self, published: bool) -> None:
         self.document.edit("Choose a preset", self.document.project.with_network_preset(published))
-
-    def _allow_for(self, index: int) -> None:
-        self.document.change(
-            "Allow for a column", covariate=self.covariate.itemText(index) if index else ""
-        )
 
     def _ask_list(self, name: str) -> None:
         had = getattr(self.document.project, name)
@@ -108,23 +98,12 @@ class NetworkSide(Panel):
             if steps
             else "How many genes and edges pass each step appears here."
         )
-        columns = [
-            c
-            for c in project.sheet.columns
-            if project.dataset and project.sheet.divides(c, project.data.samples)
-        ]
-        fill(
-            self.covariate,
-            ["Nothing else", *columns],
-            columns.index(project.covariate) + 1 if project.covariate in columns else 0,
-        )
-        self.covariate.setEnabled(project.genes.test == "moderated")
         for name, control in self.lists.items():
             had = getattr(project, name)
             control.setText(
                 f"Drop the list of {count(len(had), 'gene')}" if had else f"{LISTS[name]}…"
             )
-        self.lists["regulators"].setVisible(project.edges.method == "predictors")
+        self.lists["regulators"].setVisible(project.edges.scorer.directed)
         self.histogram.set_stale(network is None)
         if network:
             self.histogram.show_result(network, document.theme)

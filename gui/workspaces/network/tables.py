@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from analysis.results import Step
-from analysis.steps.network import GENE_TEST, HUB_STABILITY, NETWORK, SHAPE, VALIDATION
+from analysis.steps.network import HUB_STABILITY, NETWORK, SHAPE, VALIDATION
 from gui.document import Document
-from gui.figures.genes import DegreeFigure
+from gui.figures.edge_scores import DegreeFigure
 from gui.files import Files
 from gui.widgets.basic import button, holding, label, prose, row
 from gui.widgets.panel import ResultPanel
@@ -78,14 +78,6 @@ class EdgesPanel(NetworkTable):
         table = self.table.model.table
         at = self.table.chosen
         self.document.show_pair(tuple(str(table[name].values[at]) for name in ("source", "target")))
-
-
-class GenesPanel(NetworkTable):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, GENE_TEST, "genes")
-
-    def build(self, result: Any) -> Table:
-        return result.table().take(result.p.argsort(kind="stable"))
 
 
 class SetsPanel(NetworkTable):

@@ -33,7 +33,7 @@ class RankingPanel(ResultPanel):
         super().__init__(document, RANKING, "interventions", *self._tools)
         self.finding = prose(role="heading")
         self.layout().insertWidget(0, self.finding)  # type: ignore[union-attr]
-        self.passengers.toggled.connect(lambda: self.refresh())
+        self.passengers.toggled.connect(self.follow)
         self.cutoff_field.textChanged.connect(lambda: self.refresh())
         self.table.row_chosen.connect(self._light)
         self._ranking: Ranking | None = None

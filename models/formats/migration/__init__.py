@@ -1,8 +1,10 @@
 """From the JSON of format 1 to today's. Whatever has been added since is off, so numbers stay."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from models.design import Covariate
 from models.formats.migration import data
 from models.project import Project
 
@@ -42,6 +44,10 @@ def _with_groups(content: Json) -> Json:
     return _renamed(content, "study", "groups", lambda study: study["groups"])
 
 
+def _edge_settings(old: Json) -> Json:
+    return old | {"failed_samples": "keep"}
+
+
 RESULTS: dict[str, Callable[[Json], Json]] = {
     "prepare": data.prepared,
     "overview": data.overview,
@@ -49,7 +55,11 @@ RESULTS: dict[str, Callable[[Json], Json]] = {
     "gene_scan": _with_groups,
     "genome_scan": _with_groups,
     "gene_test": _with_groups,
-    "edge_scores": lambda old: _renamed(old, "false", "by_chance"),
+    "edge_scores": lambda old: (
+        _renamed(old, "false", "by_chance") | {"settings": _edge_settings(old["settings"])}
+    ),
+    # It is clustered again on opening, and these stand in for its trees until then.
+    "heat_map": lambda old: old | {"gene_tree": old["values"], "sample_tree": old["values"]},
 }
 
 
@@ -61,23 +71,45 @@ def work(content: Json, file_format: int) -> Json:
         pathway | {"edges": [{"suggested": False} | edge for edge in pathway["edges"]]}
         for pathway in content["pathways"]
     ]
-    return content | {"pathways": pathways} | data.work(content)
+    added = {
+        "comparisons": [],
+        "paired_by": "",
+        "unmatched": False,
+        "covariates": [],
+        "gene": "",
+        "gene_set": ["", ""],
+        "against": "",
+        "sets": {"collection": "all", "smallest": 4, "largest": 500},
+        "heat_map": {"genes": "network", "most": 30},
+        "genes": content["genes"] | {"trend": "off"},
+        "edges": _edge_settings(content["edges"]),
+    }
+    del content["covariate"]
+    return content | added | {"pathways": pathways} | data.work(content)
 
 
-def computed_for(project: Project) -> Project:
-    """The project that the results in a file of format 1 belong to."""
+def with_design(project: Project, old: Json) -> Project:
+    """The one column that the moderated test allowed for now reaches every analysis."""
+    column = old.get("covariate")
+    if column and column in project.sheet.columns and project.genes.test == "moderated":
+        return project.allowing_for(Covariate(column, numeric=False))
     return project
 
 
-def entries(content: Json, file_format: int) -> Json:
-    if file_format > 1:
+def computed_for(project: Project) -> Project:
+    """Format 1 computed all but the gene test without the covariate, which was a fault."""
+    return replace(project, covariates=(), paired_by="")
+
+
+def entries(content: Json, head: Json) -> Json:
+    if head["format"] > 1:
         return content
     places = {entry["step"]: number for number, entry in enumerate(content)}
     for value in (entry["value"] for entry in content if isinstance(entry["value"], dict)):
         for key in REFERRED.keys() & value.keys():
             if value[key] is None:
                 value[key] = places.get(REFERRED[key])
-    return content
+    return [entry | {"grouping": head["project"]["grouping"]} for entry in content]
 
 
 def result(step: str, content: Json, file_format: int) -> Json:

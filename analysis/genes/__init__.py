@@ -1,0 +1,1 @@
+"""What changed between the groups: genes, and gene sets."""

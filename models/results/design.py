@@ -1,0 +1,70 @@
+"""What the data says of the study's design."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Floats
+from models.errors import name_list
+from models.table import Column, Table, Text
+
+NOTABLE = 0.05  # of the variance
+
+
+@dataclass(frozen=True)
+class Matching:
+    """A proposal. It has no pairs where the samples do not look matched."""
+
+    column: str  # empty if it comes from the samples' names
+    subjects: Mapping[str, str]
+    pairs: int
+    samples: int
+
+    @property
+    def summary(self) -> str:
+        source = f"the column “{self.column}”" if self.column else "their names"
+        text = f"By {source}, the samples form {self.pairs} matched pairs."
+        if left := self.samples - 2 * self.pairs:
+            text += f" The other {left} would not count in a matched test."
+        return text
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Factors:
+    columns: tuple[str, ...]
+    shares: Floats  # each principal component's, of the variance
+    r2: Floats  # columns x components
+    p: Floats
+
+    @property
+    def beyond_chance(self) -> Floats:
+        """R², or 0 unless it passes Bonferroni's correction for the column's components."""
+        return np.where(self.p * len(self.shares) <= 0.05, self.r2, 0)
+
+    def finding(self, in_design: Collection[str]) -> str:
+        totals = self.beyond_chance @ self.shares
+        notable = {
+            name: total
+            for name, total in zip(self.columns, totals, strict=True)
+            if total >= NOTABLE
+        }
+        if not notable:
+            return "No column of the sheet goes with the main patterns in the data beyond chance."
+        listed = name_list([f"{name} ({total:.0%})" for name, total in notable.items()], 4)
+        text = f"These columns go with the main patterns, and explain so much of the variance: {listed}."
+        if others := [name for name in notable if name not in in_design]:
+            text += f" If “{others[0]}” is a nuisance, allow for it."
+        return text
+
+    def table(self) -> Table:
+        columns = [Column("column", "Sheet column", Text.of(self.columns))]
+        for i, share in enumerate(self.shares, 1):
+            help = "The share of this component that the column explains; blank if chance could"
+            shown = np.where(self.beyond_chance[:, i - 1] > 0, self.r2[:, i - 1], np.nan)
+            columns += [
+                Column("", f"PC{i} ({share:.0%})", shown, help=help, style=".0%"),
+                Column(f"pc{i}_r2", "", self.r2[:, i - 1]),
+                Column(f"pc{i}_p", "", self.p[:, i - 1]),
+            ]
+        return Table(tuple(columns))

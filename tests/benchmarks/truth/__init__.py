@@ -1,0 +1,10 @@
+"""The defaults on real data whose answer is known: python3 packaging/dev.py bench truth"""
+
+from importlib import import_module
+
+PARTS = ("sets",)
+
+
+def run():
+    for part in PARTS:
+        import_module(f"tests.benchmarks.truth.{part}").run()
