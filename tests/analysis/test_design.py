@@ -221,6 +221,18 @@ def test_pairs_are_proposed_from_names_but_not_from_replicate_numbers(pattern, a
     assert MATCHING.run(project).pairs == pairs
 
 
+def test_replicates_that_drift_with_their_numbers_are_no_pairs():
+    rng = np.random.default_rng(0)
+    drift = rng.normal(size=(200, 1)) * np.linspace(-2, 2, 12).repeat(2)
+    titles = [f"{('ctrl', 'case')[i % 2]}_{i // 2 + 1}" for i in range(24)]
+    assert not MATCHING.run(described(rng.normal(8, 1, (200, 24)) + drift, title=titles)).pairs
+
+
+@pytest.mark.outside
+def test_the_arthritis_series_is_not_proposed_as_paired():
+    assert not MATCHING.run(opened(OUTSIDE / "geo/series_matrix/GSE55235_series_matrix.txt.gz")).pairs
+
+
 def test_pairs_are_proposed_from_a_column(designed):
     matching = MATCHING.run(designed)
     assert (matching.column, matching.pairs) == ("patient", 10)
