@@ -34,14 +34,29 @@ class Recipe(Settings):
         high=99,
         step=10,
     )
+    species: str = setting(
+        "auto",
+        "Species",
+        "Mouse and rat genes keep their own symbols, and reach the bundled human knowledge "
+        "through their orthologues. Other species need gene sets and pair lists of their own.",
+        choices={
+            "auto": "As the file suggests",
+            "human": "Human",
+            "mouse": "Mouse",
+            "rat": "Rat",
+            "other": "Other",
+        },
+    )
     names: str = setting(
         "auto",
         "Gene names",
         "Where the rows get their gene names: from a platform file, the file itself or the bundled "
-        "human tables; from the human Entrez table; or nowhere.",
+        "tables; from the Entrez table; or nowhere. Projects of the first release keep to its "
+        "four human tables.",
         choices={
             "auto": "Map if possible",
-            "entrez": "Ids are human Entrez",
+            "entrez": "Ids are Entrez",
             "ids": "Keep the ids",
+            "first-release": "As the first release",
         },
     )

@@ -135,6 +135,12 @@ def _advice(source: Source, unknown: list[str]) -> str:
     )
 
 
+def _species(item: Input) -> str:
+    if item.recipe.species == "auto":
+        return "human" if item.source.origin.human else ""
+    return "" if item.recipe.species == "other" else item.recipe.species
+
+
 def name_rows(item: Input) -> Naming:
     source = item.source
     found = _find_map(item)
@@ -144,7 +150,7 @@ def name_rows(item: Input) -> Naming:
         for own, s in zip(source.ids, symbols, strict=True)
     ]
     account = f"Named through {found.title}." if found else "The file's row names are used."
-    species = "human" if source.origin.human else ""
+    species = _species(item)
     if item.recipe.names == "ids":
         return Naming(list(source.ids), account, [], species)
     unknown = [own for own, symbol in zip(source.ids, symbols, strict=True) if symbol is None]

@@ -19,6 +19,7 @@ from analysis.steps.pathway import RANKING, STABILITY
 from models.errors import InputError
 from models.formats.replacing import replacing
 from models.monitor import SILENT
+from models.recipe import Recipe
 from models.results.ranking_table import finding
 from models.settings import CallSettings
 from tests.helpers import REFERENCE, assert_same, finished, loaded, small_project
@@ -232,6 +233,9 @@ def test_a_failed_write_leaves_the_old_file(saved, number, words):
 
 def test_the_results_of_format_1_open_whole():
     project, results = loaded(REFERENCE / "format-1-results.coexpath")
+    expected = small_project()
+    recipe = Recipe(species="human", names="first-release")
+    expected = replace(expected, dataset=expected.data.with_input(0, recipe=recipe))
     for part in (
         "dataset",
         "sheet",
@@ -241,7 +245,7 @@ def test_the_results_of_format_1_open_whole():
         "gene_sets",
         "gene_notes",
     ):
-        assert_same(getattr(project, part), getattr(small_project(), part))
+        assert_same(getattr(project, part), getattr(expected, part))
     assert results.result(CALLS, project).screen is results.result(SCREEN, project)
     ranking = results.result(RANKING, project)[0]
     assert finding(ranking, results.result(STABILITY, project)) == (

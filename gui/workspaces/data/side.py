@@ -75,7 +75,8 @@ class DataSide(Panel):
                 *(self.inputs, self.name, self.parts, self.summary, self.result, self.warnings),
                 *(label("Groups", "heading"), self.groups, label("Preparation", "heading")),
                 *(self.forms["scale"], self.forms["min_count"], self.scaling),
-                *(self.forms["most_missing"], self.gaps, self.forms["names"], self.naming),
+                *(self.forms["most_missing"], self.gaps),
+                *(self.forms["species"], self.forms["names"], self.naming),
                 *(row(platform, more), self.turn, self.remove),
                 spacing=5,
             )

@@ -21,6 +21,7 @@ from models.formats.expression.numbers import (
     find_decimal,
     read_body,
 )
+from models.formats.expression.platform import gene_names, name_columns
 from models.formats.expression.reading import Reading, tidy_source
 from models.formats.files import TextFile
 from models.names import match_name
@@ -32,6 +33,7 @@ GEO = re.compile(
 )
 TABLE_BEGINS = re.compile(r'^"?!(\w+)_table_begin.*\n?', re.I | re.M)
 TABLE_ENDS = "!"
+PLATFORMS = ("platform", "annotation")
 MOST_METADATA = 2**28
 
 
@@ -73,7 +75,10 @@ def _read_table(file: TextFile, kind: str, separator: str = "\t") -> tuple[list[
     rows = split_rows("\n".join(text.split("\n", 40)[:40]), separator)
     header = rows[0].cells if rows and not rows[0].cell(0).startswith("!") else []
     file.skip_to(file.line + bool(header))
-    symbols = symbol_column(header)
+    if kind in PLATFORMS:
+        named = name_columns(header)
+    else:
+        named = [symbols] if (symbols := symbol_column(header)) else []
     numbers = {
         "sample": [column] if (column := find_column(header, ["value"])) else [],
         "dataset": [i for i, name in enumerate(header) if name.startswith("GSM")],
@@ -82,7 +87,7 @@ def _read_table(file: TextFile, kind: str, separator: str = "\t") -> tuple[list[
     decimal = find_decimal([row.cell(i) for row in rows[1:] for i in numbers[:40]], separator)
     columns = Columns(
         header,
-        [0, symbols] if symbols else [0],
+        [0, *named],
         numbers,
         separator,
         decimal,
@@ -97,6 +102,9 @@ def _read_table(file: TextFile, kind: str, separator: str = "\t") -> tuple[list[
             raise
     if not file.peek(1):  # whatever is wrong with the last line, this is its cause
         raise InputError("it is cut off before the end of its table. Download it again.")
+    if kind in PLATFORMS:
+        genes = gene_names([header[i] for i in named], body.texts[1:])
+        body.texts[1:] = [genes] if genes else []
     return [header[i] for i in numbers], body
 
 
@@ -233,7 +241,7 @@ def _family(entities: list[Entity], choices: Choices) -> Reading:
 
 def platform_symbols(entities: list[Entity]) -> dict[str, str]:
     """The gene names of the probes in all platform tables among the records."""
-    tables = (e.table for e in entities if e.kind in ("platform", "annotation") and e.table)
+    tables = (e.table for e in entities if e.kind in PLATFORMS and e.table)
     return {
         probe: name
         for t in tables
