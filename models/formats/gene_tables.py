@@ -1,11 +1,15 @@
-"""The bundled human tables: probes, ids and aliases to gene symbols."""
+"""The bundled tables of human, mouse and rat genes: ids, probes, aliases, names and orthologues."""
 
 import gzip
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterable
 from functools import cache
+from typing import NamedTuple
 
 from resources import resource
 
+SPECIES = ("human", "mouse", "rat")
+SEVERAL = " /// "
 # Genes renamed in 2020 because Excel takes their names for dates. As aliases some are ambiguous.
 RENAMED = {
     **{f"SEPT{n}": f"SEPTIN{n}" for n in (*range(1, 13), 14)},
@@ -15,29 +19,142 @@ RENAMED = {
     "DEC1": "DELEC1",
     "SEP15": "SELENOF",
 }
+# Placeholders, and small RNAs that lie within another gene. Rodents' are known by name alone.
+PROVISIONAL = re.compile(r"(LOC|Gm|RGD)\d+|Mir\d.*|Snor[ad]\d.*")
 
 
-def _rows(name: str) -> Iterator[list[str]]:
-    text = gzip.decompress(resource(f"genes/{name}_symbol.tsv.gz").read_bytes()).decode()
-    return (line.split("\t", 2)[:2] for line in text.splitlines()[1:])
+class Platform(NamedTuple):
+    accession: str
+    species: str
+    probes: str  # the style of its ids
+    array: str
+
+
+class Orthologue(NamedTuple):
+    human: str
+    support: int  # how many databases agree
+
+
+def _columns(name: str) -> list[list[str]]:
+    """A table's columns without their headings. One split is several times faster than one a line."""
+    text = gzip.decompress(resource(f"genes/{name}.tsv.gz").read_bytes()).decode()
+    width = text.count("\t", 0, text.index("\n")) + 1
+    cells = text.replace("\n", "\t").split("\t")[:-1]
+    return [cells[width + column :: width] for column in range(width)]
+
+
+class HumanGenes(NamedTuple):
+    by_entrez: dict[str, str]
+    full_names: dict[str, str]
+    coding: frozenset[str]
 
 
 @cache
-def id_table(name: str) -> dict[str, str]:
-    """One of hgu95av2, hgu133a, entrez and ensembl. “ /// ” joins the genes of an id with several."""
-    table: dict[str, str] = {}
-    for key, symbol in _rows(name):
-        table[key] = f"{table[key]} /// {symbol}" if table.get(key, symbol) != symbol else symbol
+def human_genes() -> HumanGenes:
+    ids, symbols, kinds, names = _columns("human_entrez_symbol")
+    coding = (s for s, kind in zip(symbols, kinds, strict=True) if kind == "protein-coding")
+    return HumanGenes(
+        by_entrez=dict(zip(ids, symbols, strict=True)),
+        full_names=dict(zip(symbols, names, strict=True)),
+        coding=frozenset(coding),
+    )
+
+
+def _standing(symbol: str) -> tuple[bool, ...]:
+    genes = human_genes()
+    name = genes.full_names.get(symbol)
+    provisional = bool(PROVISIONAL.fullmatch(symbol))
+    # A symbol that the table lacks is an old one or another species', and may well be coding.
+    minor = name is not None and (symbol not in genes.coding or "readthrough" in name)
+    return not (minor or provisional), not provisional, not minor
+
+
+def foremost(symbols: Collection[str]) -> list[str]:
+    """Of the genes at one locus, those left once antisense, readthrough and LOC genes give way."""
+    best = max(map(_standing, symbols))
+    return [symbol for symbol in symbols if _standing(symbol) == best]
+
+
+def _grouped(keys: Iterable[str], values: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for key, value in zip(keys, values, strict=True):
+        if key not in found:
+            found[key] = (value,)
+        elif value not in found[key]:
+            found[key] += (value,)
+    return found
+
+
+def _human_ensembl() -> dict[str, str]:
+    """NCBI lists some ids under several genes. One that stays in doubt is left out."""
+    listed = _grouped(*_columns("human_ensembl_symbol"))
+    table = {key: genes[0] for key, genes in listed.items() if len(genes) == 1}
+    placed = set(table.values())
+    for key, genes in listed.items():
+        if len(genes) > 1:
+            likely = foremost(genes)
+            likely = [gene for gene in likely if gene not in placed] or likely
+            if len(likely) == 1:
+                table[key] = likely[0]
     return table
 
 
 @cache
+def id_table(kind: str, species: str = "human") -> dict[str, str]:
+    """Symbols by entrez, ensembl, transcript or refseq id. The last two lack some species."""
+    if (kind, species) == ("entrez", "human"):
+        return human_genes().by_entrez
+    if (kind, species) == ("ensembl", "human"):
+        return _human_ensembl()
+    name = f"{species}_{kind}_symbol"
+    if not resource(f"genes/{name}.tsv.gz").exists():
+        return {}
+    return dict(zip(*_columns(name), strict=True))
+
+
+@cache
+def symbols_of(species: str) -> frozenset[str]:
+    """Today's symbols."""
+    if species == "human":
+        return frozenset(human_genes().full_names)
+    tables = (id_table("entrez", species), id_table("ensembl", species))
+    return frozenset(orthologues(species)).union(*(table.values() for table in tables))
+
+
+@cache
 def meanings() -> dict[str, tuple[str, ...]]:
-    """The genes that a name in lower case can stand for. An official symbol means itself alone."""
-    found: dict[str, tuple[str, ...]] = {}
-    for alias, symbol in _rows("alias"):
-        known = found.get(key := alias.casefold(), ())
-        found[key] = known if symbol in known else (*known, symbol)
+    """The human genes that a name in lower case can stand for. A symbol means itself alone."""
+    aliases, symbols = _columns("human_alias_symbol")
+    found = _grouped(map(str.casefold, aliases), symbols)
     found.update((old.casefold(), (new,)) for old, new in RENAMED.items())
-    found.update((symbol.casefold(), (symbol,)) for symbol in id_table("entrez").values())
+    official = human_genes().by_entrez.values()
+    found.update(zip(map(str.casefold, official), zip(official), strict=True))
     return found
+
+
+@cache
+def orthologues(species: str) -> dict[str, Orthologue]:
+    """The best human orthologue of each mouse or rat gene that has one."""
+    rows = zip(*_columns(f"{species}_human_orthologues"), strict=True)
+    return {
+        own: Orthologue(human, int(support)) for own, human, support, best in rows if best == "1"
+    }
+
+
+@cache
+def platforms() -> dict[str, Platform]:
+    lines = resource("genes/platforms/index.tsv").read_text(encoding="utf-8").splitlines()
+    listed = (Platform(*line.split("\t")) for line in lines[1:])
+    return {platform.accession: platform for platform in listed}
+
+
+def probes_of(platform: str) -> list[str]:
+    """Those that have a gene. They are not kept, since many platforms are tried for one."""
+    return _columns(f"platforms/{platform}")[0]
+
+
+@cache
+def probe_table(platform: str) -> dict[str, str]:
+    """Symbols by probe. SEVERAL joins the genes of a probe that has more than one."""
+    listed = _grouped(*_columns(f"platforms/{platform}"))
+    return {probe: SEVERAL.join(genes) for probe, genes in listed.items()}

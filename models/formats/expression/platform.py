@@ -5,11 +5,18 @@ from collections.abc import Sequence
 
 from models.formats.cells import plain
 from models.formats.expression.headings import SYMBOLS
-from models.formats.gene_tables import id_table, meanings
+from models.formats.gene_ids import STABLE_ID, counts_up, symbol_for
+from models.formats.gene_tables import SEVERAL, SPECIES, meanings, symbols_of
 
-# Headings that hold symbols or gene ids on some platforms, and anything else on others.
-POSSIBLE = re.compile(r"gene|orf|spotid\d?|(entrez)?(gene)?id|entrez(gene)?")
-IN_BRACKETS = re.compile(r"\(([\w.-]+)\), ")
+# Headings over symbols or genes' ids on some platforms, and over anything else on others.
+POSSIBLE = (
+    re.compile(r".*symbols?|(associated)?genenames?"),
+    re.compile(r"gene|orf|.*entrez.*|(ncbi)?geneids?|locuslink(id)?"),
+    re.compile(r"ensembl.*|genestableid|refseq.*|gb(acc|list)"),
+    re.compile(r"spotid\d?|mrnaassignment|name|description|definition"),
+)
+NUMBERED_GENES = POSSIBLE[1]  # other columns of numbers hold positions and the like
+IN_BRACKETS = re.compile(r"\(([\w.-]+)\)(?:, | \[|$)")
 PROBED = 500
 
 
@@ -17,26 +24,47 @@ def name_columns(header: Sequence[str]) -> list[int]:
     """The columns that may name the genes, the likeliest first. The first holds the probes."""
     names = [plain(heading) for heading in header]
     likely = [names.index(name) for name in SYMBOLS if name in names]
-    possible = [i for i, name in enumerate(names) if POSSIBLE.fullmatch(name)]
-    return [column for column in (*likely, *possible) if column]
+    possible = [i for kind in POSSIBLE for i, name in enumerate(names) if kind.fullmatch(name)]
+    return [column for column in dict.fromkeys((*likely, *possible)) if column]
 
 
-def _symbol(cell: str) -> str:
-    if cell.isdigit():
-        return id_table("entrez").get(cell, "")
-    if " // " in cell and (found := IN_BRACKETS.search(cell)):
-        return found[1]
-    return cell
+def _is_symbol(name: str) -> bool:
+    return name.casefold() in meanings() or any(name in symbols_of(s) for s in SPECIES[1:])
+
+
+def _symbol(text: str) -> str:
+    """From a symbol, an id, or a description such as “Homo sapiens tumor protein p53 (TP53), mRNA”."""
+    if text.isdigit() or STABLE_ID.fullmatch(text):
+        return symbol_for(text) or ""
+    if " " not in text:
+        return text
+    return next(filter(_is_symbol, IN_BRACKETS.findall(text)), "")
+
+
+def _symbols(cell: str) -> str:
+    """Clariom's cells list every transcript near the probe, with its own gene first."""
+    if " // " in cell:
+        return _symbol(cell)
+    parts = cell.split("///") if "///" in cell or " " in cell else re.split("[,;]", cell)
+    return SEVERAL.join(dict.fromkeys(filter(None, (_symbol(part.strip()) for part in parts))))
+
+
+def _most(flags: Sequence[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)
 
 
 def gene_names(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]:
     """Each probe's gene, from the best of the `name_columns`. Empty if none names genes."""
-    for heading, cells in zip(headings, columns, strict=True):
-        given = [cell for cell in cells if cell]
+    for heading, cells in zip(map(plain, headings), columns, strict=True):
+        given = [cell for cell in cells if cell.strip("- ")]
         some = given[:: 1 + len(given) // PROBED]
-        if plain(heading) in SYMBOLS:
-            if 2 * sum(" " not in cell or "//" in cell for cell in some) > len(some):
+        if _most([cell.isdigit() for cell in some]):
+            if not NUMBERED_GENES.fullmatch(heading) or counts_up(given):
+                continue
+        elif heading in SYMBOLS or POSSIBLE[0].fullmatch(heading):
+            # These may be any species' symbols, so they need not be known ones.
+            if _most([" " not in cell or "//" in cell for cell in some]):
                 return list(cells)
-        elif 2 * sum(_symbol(cell).casefold() in meanings() for cell in some) > len(some):
-            return [_symbol(cell) for cell in cells]
+        if _most([_is_symbol(_symbols(cell).partition(SEVERAL)[0]) for cell in some]):
+            return [_symbols(cell) for cell in cells]
     return []
