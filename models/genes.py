@@ -6,7 +6,15 @@ from functools import cached_property
 
 from models.errors import InputError, name_list
 from models.formats.gene_ids import STABLE_ID, stable_symbol
-from models.formats.gene_tables import human_genes, meanings, orthologues, symbols_of
+from models.formats.gene_tables import (
+    SEVERAL,
+    genes_called,
+    human_genes,
+    id_table,
+    meanings,
+    orthologues,
+    symbols_of,
+)
 
 RODENTS = ("mouse", "rat")
 
@@ -14,8 +22,7 @@ RODENTS = ("mouse", "rat")
 def load_names() -> None:
     """Read the tables behind finding and describing genes, so that no hover waits for them."""
     meanings()
-    for species in RODENTS:
-        orthologues(species)
+    describe_symbol("")  # no table has it, so all are read
 
 
 def _with_full_name(gene: str, human: str, rodent: bool) -> str:
@@ -48,29 +55,29 @@ class GeneIndex:
         row = self.rows.get(name)
         return self.rows.get(name.casefold()) if row is None else row
 
-    def meanings(self, name: str) -> tuple[str, ...]:
+    def meanings(self, name: str) -> list[str]:
         """The human genes that a name can stand for. Other species have no aliases."""
-        return meanings().get(name.casefold(), ()) if self._species else ()
+        return genes_called(name) if self._species else []
 
     @cached_property
     def _official_rows(self) -> dict[str, int]:
         """Rows by today's symbol, for human data that may use yesterday's."""
         known = meanings()
-        symbols = [known.get(gene.casefold(), ()) for gene in self._genes]
+        symbols = [known.get(gene.casefold(), "") for gene in self._genes]
         uses = Counter(symbols)
         return {
-            found[0]: row
-            for row, found in enumerate(symbols)
-            if len(found) == 1
-            and (uses[found] == 1 or found[0].casefold() == self._genes[row].casefold())
+            symbol: row
+            for row, symbol in enumerate(symbols)
+            if symbol
+            and SEVERAL not in symbol
+            and (uses[symbol] == 1 or symbol.casefold() == self._genes[row].casefold())
         }
 
     def _with_old_names(self, rows: dict[str, int], others: list[int]) -> dict[str, int]:
         """An old symbol of several genes means the one that has no row of its own, as CDC2 does."""
-        known = meanings()
         claims: dict[str, list[int]] = {}
         for row in others:
-            free = [s for s in known.get(self._genes[row].casefold(), ()) if s not in rows]
+            free = [s for s in genes_called(self._genes[row]) if s not in rows]
             if len(free) == 1:
                 claims.setdefault(free[0], []).append(row)
         return rows | {symbol: found[0] for symbol, found in claims.items() if len(found) == 1}
@@ -79,19 +86,21 @@ class GeneIndex:
     def _orthologue_rows(self) -> dict[str, int]:
         """Of several measured orthologues the namesake wins, and else the best supported."""
         best = {own.casefold(): found for own, found in orthologues(self._species).items()}
-        official = human_genes().full_names
+        known = meanings()
         ranked = []
         others = []
         for row, gene in enumerate(self._genes):
             if found := best.get(gene.casefold()):
                 ranked.append((found.human == gene.upper(), found.support, -row, found.human))
-            elif gene.upper() in official:  # the committees give a namesake to orthologues alone
+            elif (
+                known.get(gene.casefold()) == gene.upper()
+            ):  # the committees give a namesake to orthologues alone
                 ranked.append((False, 0, -row, gene.upper()))
             else:
                 others.append(row)
         rows = {human: -row for *_, row, human in sorted(ranked)}
         # Rodents' symbols were mostly renamed along with the human ones: Ctgf became Ccn2.
-        current = symbols_of(self._species)
+        current = set(id_table("entrez", self._species).values())
         return self._with_old_names(rows, [r for r in others if self._genes[r] not in current])
 
     @cached_property

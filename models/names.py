@@ -1,5 +1,6 @@
 """Names as people give them: repeated, or in another letter case."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,11 +21,24 @@ def numbered(names: Sequence[str]) -> list[str]:
     return result
 
 
+def ordinary(name: str) -> str:
+    """With full-width letters and the like as ordinary ones, and without invisible characters."""
+    if name.isascii():
+        return name
+    normal = unicodedata.normalize("NFKC", name)
+    return "".join(c for c in normal if unicodedata.category(c) != "Cf")
+
+
+def folded(name: str) -> str:
+    """What stays the same however a name is typed."""
+    return ordinary(name).strip().casefold()
+
+
 def match_name(wanted: str, names: Sequence[str], what: str) -> str:
     """The one of `names` that the user means, whatever the letter case."""
     if wanted in names:
         return wanted
-    alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
+    alike = [name for name in names if folded(name) == folded(wanted)]
     if len(alike) == 1:
         return alike[0]
     offer = (

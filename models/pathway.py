@@ -15,6 +15,15 @@ LEVELS = (-1, 0, 1)
 LEVEL_NAMES = {-1: "under-expressed", 0: "average", 1: "over-expressed"}
 
 
+def metabolite(name: str) -> str:
+    """In the brackets of a concentration, which no gene's name has: [cAMP] is not CAMP."""
+    return name if is_metabolite(name) else f"[{name}]"
+
+
+def is_metabolite(name: str) -> bool:
+    return name.startswith("[") and name.endswith("]")
+
+
 @dataclass(frozen=True)
 class Node:
     gene: str

@@ -1,12 +1,28 @@
 """What is known about the samples, and how they fall into groups."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from models.errors import InputError
+from models.names import folded, ordinary
 
 ALL_SAMPLES = "All samples"
+GROUP_HEADING = re.compile(
+    "group|class|condition|disease|diagnosis|phenotype|treat|agent|type|tissue", re.IGNORECASE
+)
+
+
+def _usual_spellings(values: Iterable[str]) -> dict[str, str]:
+    """For each value, the commonest of those that differ from it in letter case or width alone."""
+    uses = Counter(values)
+    # Short values keep their case: AA and Aa are two genotypes.
+    keys = {v: ordinary(v) if len(ordinary(v)) == 2 else folded(v) for v in uses}
+    usual: dict[str, str] = {}
+    for value in sorted(uses, key=lambda v: (v != ordinary(v), -uses[v])):
+        usual.setdefault(keys[value], value)
+    return {value: usual[key] for value, key in keys.items()}
 
 
 @dataclass(frozen=True)
@@ -18,16 +34,14 @@ class Sheet:
 
     @staticmethod
     def of(cells: Iterable[tuple[str, str, str]]) -> "Sheet":
-        """From (sample, column, value). Values that differ in case or spacing alone become one."""
+        """From (sample, column, value). Values that differ only in how they are typed become one."""
         columns: dict[str, dict[str, str]] = {}
         for sample, column, value in cells:
             if value := " ".join(value.split()):
                 columns.setdefault(column, {})[sample] = value
         for values in columns.values():
-            spellings = Counter(values.values()).most_common()
-            usual = {value.casefold(): value for value, _ in reversed(spellings)}
-            # Short values keep their case: AA and Aa are two genotypes.
-            values.update({s: usual[v.casefold()] for s, v in values.items() if len(v) != 2})
+            usual = _usual_spellings(values.values())
+            values.update({sample: usual[value] for sample, value in values.items()})
         return Sheet(columns)
 
     @property

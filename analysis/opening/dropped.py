@@ -1,69 +1,48 @@
-"""Telling what each dropped file is."""
+"""Opening dropped files, each as what it is."""
 
-import re
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from analysis.opening.data import with_input_read, with_reading
-from analysis.opening.lists import with_annotation, with_pairs
-from analysis.opening.pathways import holds_pathway, with_pathway
-from analysis.opening.sheets import finder, with_columns, with_series, with_sheet
+from analysis.opening.kinds import Glimpse, Kind, glimpse
+from analysis.opening.lists import with_annotation, with_gene_list, with_gene_sets, with_pairs
+from analysis.opening.pathways import with_pathway
+from analysis.opening.sheets import finder, with_series, with_sheet
 from analysis.results import Results
 from models.errors import InputError
 from models.expression import Series, Source
-from models.formats.cells import find_column, first_rows, head_of
-from models.formats.cls import CLS
 from models.formats.expression import AS_FOUND, read_expression
 from models.formats.expression.geo import GEO
-from models.formats.expression.headings import symbol_column
 from models.formats.expression.layout import NoMatrix
-from models.formats.expression.numbers import is_number
+from models.formats.expression.platform import name_columns
 from models.formats.expression.reading import Reading
-from models.formats.files import HEAD
-from models.formats.pairs import pair_columns
-from models.formats.sheet import NoSuchSamples, read_sheet
+from models.formats.sample_finder import NoSuchSamples
 from models.monitor import SILENT, Monitor
 from models.project import Project
-from models.samples import Sheet
 
-MOST_SHEET_BYTES = 2**20
-
-
-def _is_pair_list(head: str) -> bool:
-    return find_column(pair_columns(first_rows(head))[0], ("ligand", "predictor")) is not None
-
-
-def _is_platform(head: str) -> bool:
-    return (
-        bool(re.match(r"\s*(\^(Annotation|PLATFORM)|#ID =)", head, re.I)) and "^SAMPLE" not in head
-    )
-
-
-def _is_sheet(sheet: Sheet) -> bool:
-    """A matrix names its samples too: one in each column, or all of them beside many numbers."""
-    cells = [next(iter(column.values())) for column in sheet.columns.values()]
-    measured = sum(is_number(cell) and (len(cells) > 30 or not cell.isdigit()) for cell in cells)
-    return len(sheet.samples) > 1 and measured < max(2, 0.7 * len(cells))
-
-
-def _as_description(project: Project, path: Path) -> Project | None:
-    """The project with this file as its sheet, if the file is about the open samples."""
-    head = head_of(path)
-    short = path.stat().st_size < MOST_SHEET_BYTES and (not head or len(head) < HEAD)
-    if project.dataset and short and not GEO.search(head):
-        with suppress(NoSuchSamples):
-            if _is_sheet(sheet := read_sheet(path, finder(project))):
-                return with_columns(project, sheet)
-    return None
+Opener = Callable[[Project, Path, Monitor], Project]
+OPENERS: dict[Kind, Opener] = {
+    Kind.SHEET: with_sheet,
+    Kind.PLATFORM: with_annotation,
+    Kind.PAIRS: with_pairs,
+    Kind.GENE_SETS: with_gene_sets,
+    Kind.GENE_LIST: with_gene_list,
+}
+DESCRIPTIONS = {
+    Kind.SHEET: "a sample sheet",
+    Kind.PLATFORM: "a platform file",
+    Kind.PAIRS: "a list of pairs",
+    Kind.GENE_SETS: "gene sets",
+    Kind.GENE_LIST: "a list of genes",
+}
 
 
 @dataclass(frozen=True)
 class Dropped:
     project: Project
-    anew: bool  # the files hold other data, so this is a new project
+    anew: bool = False  # the files hold other data, so this is a new project
+    has_matrix: bool = False  # one of them was a matrix, which any other joins
 
 
 def _opens_other_data(project: Project, reading: Reading) -> bool:
@@ -73,48 +52,67 @@ def _opens_other_data(project: Project, reading: Reading) -> bool:
     return project.dataset is not None
 
 
+def _may_name_probes(start: Glimpse) -> bool:
+    return bool(GEO.search(start.text)) or any(name_columns(row.cells) for row in start.rows[:30])
+
+
+def _kind_beside(project: Project, start: Glimpse) -> Kind:
+    """The open data tells more than a file's looks: its samples and its rows have names."""
+    if start.describes(finder(project)):
+        return Kind.SHEET
+    if start.kind is Kind.UNKNOWN and start.listed:
+        source = project.data.inputs[0].source
+        if 2 * len({*source.ids, *source.symbols}.intersection(start.listed)) > len(start.listed):
+            return Kind.GENE_LIST
+    return start.kind
+
+
+def _with_table(before: Dropped, path: Path, start: Glimpse, monitor: Monitor) -> Dropped:
+    """A matrix, a GEO series without one, or else a table of probes and their genes."""
+    project = before.project
+    try:
+        reading = read_expression(path, AS_FOUND, monitor)
+    except NoMatrix:
+        if not (project.dataset and _may_name_probes(start)):
+            raise
+        return replace(before, project=with_annotation(project, path, monitor))
+    is_matrix = isinstance(reading.content, Source)
+    if before.has_matrix:
+        if is_matrix:
+            project = with_input_read(project, reading, len(project.data.inputs))
+        else:
+            project = with_sheet(project, path, monitor)
+        return Dropped(project, before.anew, has_matrix=True)
+    if _opens_other_data(project, reading):
+        return Dropped(with_reading(Project(), reading), anew=True, has_matrix=is_matrix)
+    return Dropped(with_reading(project, reading), before.anew, is_matrix)
+
+
+def _with_other(project: Project, path: Path, kind: Kind, monitor: Monitor) -> Project:
+    if not project.dataset:
+        raise InputError(
+            f"{path.name} holds no expression matrix, but {DESCRIPTIONS[kind]}. Open the data first."
+        )
+    try:
+        return OPENERS[kind](project, path, monitor)
+    except NoSuchSamples as error:
+        raise InputError(f"{error} It was taken for a sample sheet.") from error
+
+
 def open_files(
     project: Project, paths: list[Path], monitor: Monitor = SILENT, results: Results | None = None
 ) -> Dropped:
     """Open files of any kind, in the order in which they need each other."""
-    heads = {path: head_of(path) for path in paths}
-    pathway_opener = partial(with_pathway, results=results)
-    kinds: list[tuple[Callable[[str], object], Callable[[Project, Path, Monitor], Project]]] = [
-        (CLS.match, with_sheet),
-        (_is_platform, with_annotation),
-        (holds_pathway, pathway_opener),
-        (_is_pair_list, with_pairs),
-    ]
-    later = {path: opener for fits, opener in kinds for path in paths if fits(heads[path])}
-    tables = [path for path in paths if path not in later]
-    anew = has_matrix = False
-    for path in sorted(tables, key=lambda path: -path.stat().st_size):
-        if described := _as_description(project, path):
-            project = described
-            continue
-        try:
-            reading = read_expression(path, AS_FOUND, monitor)
-        except NoMatrix:
-            named = any(symbol_column(row.cells) for row in first_rows(heads[path])[:30])
-            if not (project.dataset and (GEO.search(heads[path]) or named)):
-                raise
-            project = with_annotation(project, path, monitor)
-            continue
-        is_matrix = isinstance(reading.content, Source)
-        if has_matrix and is_matrix:
-            project = with_input_read(project, reading, len(project.data.inputs))
-        elif has_matrix:
-            project = with_sheet(project, path, monitor)
+    starts = {path: glimpse(path) for path in paths}
+    dropped = Dropped(project)
+    for path in sorted(starts, key=lambda path: (starts[path].kind.value, -path.stat().st_size)):
+        project = dropped.project
+        start = starts[path]
+        kind = _kind_beside(project, start) if project.dataset else start.kind
+        if kind in (Kind.MATRIX, Kind.UNKNOWN):
+            dropped = _with_table(dropped, path, start, monitor)
+        elif kind is Kind.PATHWAY:
+            dropped = replace(dropped, project=with_pathway(project, path, monitor, results))
         else:
-            if _opens_other_data(project, reading):
-                project = Project()
-                anew = True
-            project = with_reading(project, reading)
-        has_matrix = has_matrix or is_matrix
-    for path, opener in later.items():
-        if opener is not pathway_opener and not project.dataset:
-            raise InputError(
-                f"{path.name} holds no expression matrix. Open the data that it describes first."
-            )
-        project = opener(project, path, monitor)
-    return Dropped(project, anew)
+            dropped = replace(dropped, project=_with_other(project, path, kind, monitor))
+    return dropped

@@ -1,16 +1,19 @@
 """Platform files, and lists of genes, pairs and gene sets."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from analysis.opening.pathways import holds_pathway
+from analysis.preparation.naming import name_rows
 from models.errors import InputError, name_list
-from models.formats.cells import first_rows, head_of, names_in, read_text
+from models.formats.cells import first_rows, head_of, read_text
 from models.formats.expression.annotation import read_annotation
 from models.formats.failures import file_errors
-from models.formats.gene_sets import read_gene_sets
+from models.formats.gene_ids import entrez_symbols
+from models.formats.gene_sets import listed_genes, read_gene_sets
 from models.formats.pairs import pair_columns, read_pairs
 from models.formats.pathway import read_pathway
 from models.monitor import SILENT, Monitor
@@ -45,22 +48,45 @@ def with_annotation(project: Project, path: Path, monitor: Monitor = SILENT) -> 
     return replace(project, dataset=dataset)
 
 
+def _symbols(project: Project, names: Collection[str]) -> dict[str, str]:
+    """For a list of Entrez ids, unless the data's rows go by those very numbers."""
+    symbols = entrez_symbols(names)
+    if symbols and project.dataset:
+        for item in project.data.inputs:
+            if not symbols.keys().isdisjoint(name_rows(item).names):
+                return {}
+    return symbols
+
+
+def _pair_list(project: Project, path: Path, pairs: Sequence[tuple[str, str]]) -> PairList:
+    symbols = _symbols(project, set().union(*pairs))
+    return PairList(path.name, tuple((symbols.get(a, a), symbols.get(b, b)) for a, b in pairs))
+
+
 def with_pairs(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
-    return replace(project, pair_list=PairList(path.name, read_pairs(path)))
+    return replace(project, pair_list=_pair_list(project, path, read_pairs(path)))
 
 
 def with_names(project: Project, path: Path, monitor: Monitor, field: str) -> Project:
     with file_errors(path):
-        names: dict[str, Any] = {field: names_in(read_text(path))}
-        if not names[field]:
+        names = listed_genes(read_text(path))
+        if not names:
             raise InputError("it lists no gene.")
-    return replace(project, **names)
+    symbols = _symbols(project, names)
+    changes: dict[str, Any] = {field: tuple(dict.fromkeys(symbols.get(n, n) for n in names))}
+    return replace(project, **changes)
+
+
+def with_gene_list(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
+    return with_names(project, path, monitor, "gene_list")
 
 
 def with_gene_sets(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
-    return replace(
-        project, gene_sets=read_gene_sets(path), enrichment=replace(project.enrichment, sets="own")
-    )
+    own = read_gene_sets(path)
+    if symbols := _symbols(project, set().union(*own.sets.values())):
+        sets = {name: tuple(symbols.get(g, g) for g in genes) for name, genes in own.sets.items()}
+        own = replace(own, sets=sets)
+    return replace(project, gene_sets=own, enrichment=replace(project.enrichment, sets="own"))
 
 
 def with_reference(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
@@ -68,4 +94,4 @@ def with_reference(project: Project, path: Path, monitor: Monitor = SILENT) -> P
     head = head_of(path)
     is_list = bool(pair_columns(first_rows(head))[0]) or not holds_pathway(head)
     pairs = read_pairs(path) if is_list else tuple(edge.ends for edge in read_pathway(path).edges)
-    return replace(project, reference_network=PairList(path.name, pairs))
+    return replace(project, reference_network=_pair_list(project, path, pairs))

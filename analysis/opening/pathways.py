@@ -9,7 +9,7 @@ from models.expression import Expression
 from models.formats.expression.geo import GEO
 from models.formats.pathway import is_pathway, parse_pathway, read_pathway
 from models.monitor import SILENT, Monitor
-from models.pathway import COLUMN, Pathway
+from models.pathway import COLUMN, Pathway, is_metabolite
 from models.project import Project
 
 
@@ -39,7 +39,7 @@ def with_typed(
 ) -> Pathway:
     """Add typed or pasted genes and edges. One gene alone must be in the data."""
     new = parse_pathway(text).finish()
-    if len(new.nodes) == 1 and data:
+    if len(new.nodes) == 1 and data and not is_metabolite(new.genes[0]):
         data.index.require(new.genes[0])
     new = _placed(new, data)
     added = [node for node in new.nodes if node.gene not in pathway.genes]

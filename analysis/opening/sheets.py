@@ -4,12 +4,19 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from analysis.preparation.groups import groups_in_names, propose_grouping, titles
+from analysis.preparation.groups import (
+    FROM_NAMES,
+    groups_in_names,
+    likely_column,
+    propose_grouping,
+    titles,
+)
 from models.expression import Series
 from models.formats.cells import head_of
 from models.formats.expression import read_expression
 from models.formats.expression.geo import GEO
-from models.formats.sheet import Finder, NoSuchSamples, read_sheet, rematched
+from models.formats.sample_finder import Finder, NoSuchSamples
+from models.formats.sheet import read_sheet, rematched
 from models.monitor import SILENT, Monitor
 from models.project import Project
 from models.samples import Sheet
@@ -20,13 +27,24 @@ def finder(project: Project) -> Finder:
 
 
 def with_columns(project: Project, sheet: Sheet) -> Project:
-    """Add to the sheet. New columns may suggest the groups."""
+    """Add to the sheet. New columns may suggest the groups, or leave their order to the user."""
     samples = project.data.samples
     named = groups_in_names(titles(project.sheet.merged(sheet), project.data.all_samples))
-    known = project.sheet.merged(sheet).merged(named)
-    grouping = propose_grouping(sheet.merged(named), samples)
-    if project.grouping and (grouping is None or grouping.column not in sheet.columns):
-        grouping = project.grouping
+    # What a sheet says under the same heading counts for more than what the names suggest.
+    known = project.sheet.merged(sheet)
+    named = Sheet(
+        {c: v for c, v in named.columns.items() if c == FROM_NAMES or c not in known.columns}
+    )
+    known = known.merged(named)
+    offered = sheet.merged(named)
+    grouping = propose_grouping(offered, samples)
+    if (old := project.grouping) and all(
+        known.members(old.column, side, samples) for side in (old.reference, old.case)
+    ):
+        # Groups that were only guessed from the names give way to the sheet's, even to a question.
+        overruled = old.column == FROM_NAMES and likely_column(known, samples) in sheet.columns
+        if not overruled and (grouping is None or grouping.column not in sheet.columns):
+            grouping = old
     return replace(project, sheet=known, grouping=grouping)
 
 

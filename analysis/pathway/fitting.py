@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from models.expression import Expression
-from models.formats.gene_tables import meanings
+from models.formats.gene_ids import entrez_symbols
 from models.pathway import Edge, Node, Pathway, joined
 
 
 def measured_options(node: Node, data: Expression) -> list[str]:
     """The genes in the data that a node could stand for, as the data spells them."""
     names = node.options or (node.gene,)
-    if not node.options and data.species == "human" and data.index.find(node.gene) is None:
-        names = meanings().get(node.gene.casefold(), ())
+    if not node.options and data.index.find(node.gene) is None:
+        names = tuple(data.index.meanings(node.gene))
     rows = (data.index.find(name) for name in names)
     return list(dict.fromkeys(data.genes[row] for row in rows if row is not None))
 
@@ -20,8 +20,10 @@ def measured_options(node: Node, data: Expression) -> list[str]:
 def matched(pathway: Pathway, data: Expression) -> Pathway:
     """A node of several genes takes the first that is measured. An ambiguous alias takes none."""
     names = {}
+    symbols = entrez_symbols(pathway.genes)
     for node in pathway.nodes:
-        rows = (data.index.find(name) for name in (node.gene, *node.options))
+        spellings = (node.gene, symbols.get(node.gene, node.gene), *node.options)
+        rows = (data.index.find(name) for name in spellings)
         if (row := next((row for row in rows if row is not None), None)) is not None:
             names[node.gene] = data.genes[row]
     return pathway.renamed(names)

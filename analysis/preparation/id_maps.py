@@ -140,9 +140,9 @@ def _stable_map(ids: Sequence[str], example: re.Match[str]) -> Map | None:
 
 def bundled_map(source: Source) -> Map | None:
     ids = source.ids
-    if source.origin.platform in platforms():
-        if found := _platform_map(source.origin.platform, ids, stated=True):
-            return found
+    accession = source.origin.platform
+    if accession in platforms() and (found := _platform_map(accession, ids, stated=True)):
+        return found
     if examples := stable_ids(ids):
         return _stable_map(ids, examples[0])
     among: Sequence[str] = SPECIES

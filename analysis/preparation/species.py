@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from models.formats.expression.headings import GENE_ID
 from models.formats.gene_tables import SPECIES, meanings, symbols_of
+
+T = TypeVar("T")
 
 ORGANISMS = {
     "human": re.compile(r"homo sapiens|human", re.IGNORECASE),
@@ -31,8 +34,8 @@ def named_species(organism: str) -> str:
     return next((name for name, pattern in ORGANISMS.items() if pattern.match(organism)), "")
 
 
-def spread(names: Sequence[str], most: int) -> Sequence[str]:
-    return names[:: 1 + len(names) // most]
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    return items[:: 1 + len(items) // most]
 
 
 def species_of_ids(ids: Sequence[str]) -> str | None:

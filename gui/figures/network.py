@@ -14,6 +14,8 @@ from gui.figures.plot_items import Dots
 from gui.graph.items import COOL
 from gui.theme import WARM, colour
 from models.arrays import Floats, Ints
+from models.errors import count
+from models.genes import describe_symbol
 from models.project import Moves
 from models.results.network import HUBS, Network, Shape
 
@@ -187,7 +189,8 @@ class NetworkFigure(Figure[NetworkView]):
     def describe(self, at: QPointF) -> str:
         network = self._view.network
         if (gene := self._gene_at(at)) is not None:
-            return f"{self._genes[gene]}: {network.degree[gene]} edges"
+            edges = count(int(network.degree[gene]), "edge")
+            return f"{describe_symbol(self._genes[gene])}\n{edges}"
         if (edge := self._edge_at(at)) is not None:
             names = " and ".join(self._genes[i] for i in network.edges[edge])
             return f"{names}: {network.scores.weights[edge]:.2f}\nDouble-click for the curve"

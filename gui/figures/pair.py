@@ -13,6 +13,7 @@ from gui.figures.base import CENTRE, RIGHT, Drag, Figure, Strip, write
 from gui.figures.plot_items import Dots
 from gui.theme import colour, pen
 from models.errors import count
+from models.genes import describe_symbol
 from models.results.pair import GroupFit, GroupTest, PairFit
 
 ORDERS = range(2, 9)
@@ -213,10 +214,15 @@ class PairFigure(Figure[PairView]):
         return None
 
     def describe(self, at: QPointF) -> str:
+        fit = self._view.fit
+        for plot in self.plots:
+            for side, gene in (("bottom", fit.predictor), ("left", fit.target)):
+                axis = plot.getAxis(side)
+                if axis.mapRectToScene(axis.rect()).contains(at):
+                    return describe_symbol(gene)
         if panel := self._panel(at):
             plot, group = panel
             if (i := self.nearest(plot, group.x, group.y, at)) is not None:
-                fit = self._view.fit
                 return f"{group.samples[i]}\n{fit.predictor} {group.x[i]:.4g}\n{fit.target} {group.y[i]:.4g}"
         return ""
 

@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 from analysis.results import ResultProvider
+from analysis.steps.data import PREPARE
 from analysis.steps.pathway import COURSE, RANKING, STATES, SUPPORT, TABLES
 from gui.graph.items import EdgeLook, NodeLook
 from gui.graph.scene import Drawing
 from models.errors import name_list
-from models.pathway import Edge, Node, Pathway
+from models.pathway import Edge, Node, Pathway, is_metabolite
 from models.results.pathway import Model, States, signed
 from models.results.support import Support
 
@@ -36,17 +37,23 @@ def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
     return "", ""
 
 
-def _node_look(node: Node, states: States, flag: tuple[str, str], pushed: int | None) -> NodeLook:
+def _node_look(
+    node: Node, title: str, states: States, flag: tuple[str, str], pushed: int | None
+) -> NodeLook:
+    if is_metabolite(node.gene):
+        return NodeLook(
+            missing=True,
+            tooltip=f"{node.gene} is a small molecule, not a gene. Bypass keeps the paths through it.",
+        )
     i = states.genes.index(node.gene)
     options = ""
     if node.options:
         options = f"One of {name_list(node.options, 12)}. Right-click to choose."
     if not states.measured[i]:
-        return NodeLook(
-            missing=True, tooltip=f"The data has no values for {node.gene}. {options}".strip()
-        )
+        lines = [title, f"The data has no values for it. {options}".strip()]
+        return NodeLook(missing=True, tooltip="\n".join(lines))
     lines = [
-        node.gene,
+        title,
         options,
         *(
             f"{name}: {states.describe(g, i, states.levels[g, i])}"
@@ -109,9 +116,16 @@ def drawing_of(source: ResultProvider, colouring: int) -> Drawing:
         return Drawing(pathway)
     model = source.result(TABLES)
     pushes = dict(source.project.pushes)
+    data = source.result(PREPARE)
     looks = {
-        n.gene: _node_look(n, states, _flag(n.gene, pathway, model), pushes.get(n.gene))
-        for n in pathway.nodes
+        node.gene: _node_look(
+            node,
+            title=data.index.describe(node.gene) if data else node.gene,
+            states=states,
+            flag=_flag(node.gene, pathway, model),
+            pushed=pushes.get(node.gene),
+        )
+        for node in pathway.nodes
     }
     edges = {edge.ends: _edge_look(edge, support) for edge in pathway.edges} if support else {}
     title, values = _shades(source, colouring)

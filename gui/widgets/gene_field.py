@@ -1,8 +1,10 @@
 """A field for a gene's name, with completion."""
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCompleter, QLineEdit, QToolTip
 
+from gui.widgets.basic import tip
 from models.expression import Expression
 
 MOST_OFFERED = 50
@@ -14,7 +16,7 @@ class GeneField(QLineEdit):
     def __init__(self, placeholder: str = "Type a gene") -> None:
         super().__init__(placeholderText=placeholder)
         self.data: Expression | None = None
-        self._offers = QStringListModel(self)
+        self._offers = QStandardItemModel(self)
         completer = QCompleter(self._offers, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setCompleter(completer)
@@ -26,7 +28,20 @@ class GeneField(QLineEdit):
         start = text.strip().casefold()
         if self.data and start:
             rows = {row for name, row in self.data.index.rows.items() if name.startswith(start)}
-            self._offers.setStringList(sorted(self.data.genes[row] for row in rows)[:MOST_OFFERED])
+            self._offers.clear()
+            for gene in sorted(self.data.genes[row] for row in rows)[:MOST_OFFERED]:
+                offer = QStandardItem(gene)
+                offer.setToolTip(tip(self.data.index.describe(gene)))
+                self._offers.appendRow(offer)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.data:
+            row = self.data.index.find(self.text())
+            if row is not None:
+                text = self.data.index.describe(self.data.genes[row])
+                QToolTip.showText(event.globalPos(), tip(text), self)
+                return True
+        return super().event(event)
 
     def _picked(self, name: str) -> None:
         self.setText(name)

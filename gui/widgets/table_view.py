@@ -1,6 +1,7 @@
 """The shared table: it sorts numbers as numbers, filters, copies and exports."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
 
+from analysis.steps.data import PREPARE
 from gui.document import Document, Topic
 from gui.widgets.basic import STRETCH, ask_save, button, column, label, row, tip
 from models.arrays import Flags, Ints
@@ -26,6 +28,7 @@ from models.table import Table, Text, sorted_rows
 Index = QModelIndex | QPersistentModelIndex
 INSTANT_ROWS = 50_000
 MOST_COPIED = 2_000_000  # cells
+MOST_DESCRIBED = 12  # words of a cell
 TABLE_KINDS = {
     ".xlsx": "Excel workbook",
     ".tsv": "Tab-separated table",
@@ -39,8 +42,9 @@ TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 
 
 class TableModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
+        self._document = document
         self.show(Table(()), np.arange(0))
 
     def show(self, table: Table, rows: Ints) -> None:
@@ -67,9 +71,22 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
             return self.columns[index.column()].shown(int(self.rows[index.row()]))
-        if role == TOOLTIP and len(text := self.data(index)) > 24:
-            return tip(text)
+        if role == TOOLTIP:
+            return tip(self._explanation(index)) or None
         return self._alignment(index.column()) if role == ALIGNMENT else None
+
+    def _explanation(self, index: Index) -> str:
+        """A cell that may be cut short in full, and the full names of the first genes in it."""
+        text = self.data(index)
+        names = []
+        item = self.columns[index.column()]
+        data = self._document.latest(PREPARE)
+        if data and isinstance(item.values, Text) and item.name != "sample":
+            words = list(dict.fromkeys(re.findall(r"\w[\w.-]*", text)))[:MOST_DESCRIBED]
+            rows = data.index.rows
+            genes = [word for word in words if word in rows and data.genes[rows[word]] == word]
+            names = [name for gene in genes if (name := data.index.describe(gene)) != gene]
+        return "\n".join([text, *names] if len(text) > 24 else names)
 
     def _alignment(self, section: int) -> Qt.AlignmentFlag:
         return LEFT if isinstance(self.columns[section].values, Text) else RIGHT
@@ -98,7 +115,7 @@ class TableView(QWidget):
         self._keep: Flags | None = None
         self._subject: object = None
         self._same_subject = False
-        self.model = TableModel(self)
+        self.model = TableModel(self, document)
         self.view = QTableView(showGrid=False, wordWrap=False)
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

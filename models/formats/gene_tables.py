@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from resources import resource
@@ -18,6 +18,13 @@ RENAMED = {
     "MARC2": "MTARC2",
     "DEC1": "DELEC1",
     "SEP15": "SELENOF",
+}
+# HGNC and Ensembl name the mitochondrion's genes otherwise than NCBI, whose tables these are.
+MITOCHONDRIAL = {
+    **{f"MT-{gene}": gene for gene in ("ATP6", "ATP8", "ND4L", "RNR1", "RNR2")},
+    **{f"MT-ND{n}": f"ND{n}" for n in range(1, 7)},
+    **{f"MT-CO{n}": f"COX{n}" for n in range(1, 4)},
+    "MT-CYB": "CYTB",
 }
 # Placeholders, and small RNAs that lie within another gene. Rodents' are known by name alone.
 PROVISIONAL = re.compile(r"(LOC|Gm|RGD)\d+|Mir\d.*|Snor[ad]\d.*")
@@ -43,21 +50,29 @@ def _columns(name: str) -> list[list[str]]:
     return [cells[width + column :: width] for column in range(width)]
 
 
-class HumanGenes(NamedTuple):
-    by_entrez: dict[str, str]
-    full_names: dict[str, str]
-    coding: frozenset[str]
+class HumanGenes:
+    """NCBI's table. Each look-up is built when it is first needed."""
+
+    def __init__(self) -> None:
+        self._ids, self.symbols, self._kinds, self._names = _columns("human_entrez_symbol")
+
+    @cached_property
+    def by_entrez(self) -> dict[str, str]:
+        return dict(zip(self._ids, self.symbols, strict=True))
+
+    @cached_property
+    def full_names(self) -> dict[str, str]:
+        return dict(zip(self.symbols, self._names, strict=True))
+
+    @cached_property
+    def coding(self) -> frozenset[str]:
+        kinds = zip(self.symbols, self._kinds, strict=True)
+        return frozenset(symbol for symbol, kind in kinds if kind == "protein-coding")
 
 
 @cache
 def human_genes() -> HumanGenes:
-    ids, symbols, kinds, names = _columns("human_entrez_symbol")
-    coding = (s for s, kind in zip(symbols, kinds, strict=True) if kind == "protein-coding")
-    return HumanGenes(
-        by_entrez=dict(zip(ids, symbols, strict=True)),
-        full_names=dict(zip(symbols, names, strict=True)),
-        coding=frozenset(coding),
-    )
+    return HumanGenes()
 
 
 def _standing(symbol: str) -> tuple[bool, ...]:
@@ -75,24 +90,24 @@ def foremost(symbols: Collection[str]) -> list[str]:
     return [symbol for symbol in symbols if _standing(symbol) == best]
 
 
-def _grouped(keys: Iterable[str], values: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    found: dict[str, tuple[str, ...]] = {}
+def _grouped(keys: Iterable[str], values: Iterable[str]) -> dict[str, str]:
+    """Each key's values, joined by SEVERAL."""
+    found: dict[str, str] = {}
     for key, value in zip(keys, values, strict=True):
-        if key not in found:
-            found[key] = (value,)
-        elif value not in found[key]:
-            found[key] += (value,)
+        known = found.setdefault(key, value)
+        if known != value and value not in known.split(SEVERAL):
+            found[key] = f"{known}{SEVERAL}{value}"
     return found
 
 
 def _human_ensembl() -> dict[str, str]:
     """NCBI lists some ids under several genes. One that stays in doubt is left out."""
     listed = _grouped(*_columns("human_ensembl_symbol"))
-    table = {key: genes[0] for key, genes in listed.items() if len(genes) == 1}
+    table = {key: genes for key, genes in listed.items() if SEVERAL not in genes}
     placed = set(table.values())
     for key, genes in listed.items():
-        if len(genes) > 1:
-            likely = foremost(genes)
+        if SEVERAL in genes:
+            likely = foremost(genes.split(SEVERAL))
             likely = [gene for gene in likely if gene not in placed] or likely
             if len(likely) == 1:
                 table[key] = likely[0]
@@ -116,20 +131,28 @@ def id_table(kind: str, species: str = "human") -> dict[str, str]:
 def symbols_of(species: str) -> frozenset[str]:
     """Today's symbols."""
     if species == "human":
-        return frozenset(human_genes().full_names)
+        return frozenset(human_genes().symbols)
     tables = (id_table("entrez", species), id_table("ensembl", species))
     return frozenset(orthologues(species)).union(*(table.values() for table in tables))
 
 
 @cache
-def meanings() -> dict[str, tuple[str, ...]]:
-    """The human genes that a name in lower case can stand for. A symbol means itself alone."""
+def meanings() -> dict[str, str]:
+    """The human genes, joined by SEVERAL, that a name in lower case can stand for.
+
+    An official symbol means itself alone.
+    """
     aliases, symbols = _columns("human_alias_symbol")
     found = _grouped(map(str.casefold, aliases), symbols)
-    found.update((old.casefold(), (new,)) for old, new in RENAMED.items())
-    official = human_genes().by_entrez.values()
-    found.update(zip(map(str.casefold, official), zip(official), strict=True))
+    found.update((old.casefold(), new) for old, new in (RENAMED | MITOCHONDRIAL).items())
+    official = human_genes().symbols
+    found.update(zip(map(str.casefold, official), official, strict=True))
     return found
+
+
+def genes_called(name: str) -> list[str]:
+    found = meanings().get(name.casefold())
+    return found.split(SEVERAL) if found else []
 
 
 @cache
@@ -137,7 +160,9 @@ def orthologues(species: str) -> dict[str, Orthologue]:
     """The best human orthologue of each mouse or rat gene that has one."""
     rows = zip(*_columns(f"{species}_human_orthologues"), strict=True)
     return {
-        own: Orthologue(human, int(support)) for own, human, support, best in rows if best == "1"
+        own: Orthologue(human, int(support))
+        for own, human, support, best in rows
+        if human and best == "1"
     }
 
 
@@ -156,5 +181,4 @@ def probes_of(platform: str) -> list[str]:
 @cache
 def probe_table(platform: str) -> dict[str, str]:
     """Symbols by probe. SEVERAL joins the genes of a probe that has more than one."""
-    listed = _grouped(*_columns(f"platforms/{platform}"))
-    return {probe: SEVERAL.join(genes) for probe, genes in listed.items()}
+    return _grouped(*_columns(f"platforms/{platform}"))

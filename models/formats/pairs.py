@@ -20,8 +20,23 @@ SOURCES = (
     "genea",
     "node1",
     "protein1",
+    "entitya",
+    "sourcenode",
+    "fromnode",
+    "transcriptionfactor",
 )
-TARGETS = ("target", "receptor", "to", "gene2", "geneb", "node2", "protein2")
+TARGETS = (
+    "target",
+    "receptor",
+    "to",
+    "gene2",
+    "geneb",
+    "node2",
+    "protein2",
+    "entityb",
+    "targetnode",
+    "tonode",
+)
 HEADER_WITHIN = 20  # rows
 
 

@@ -1,6 +1,7 @@
 """From files to a project: GEO's formats, sheets, platforms, and damage."""
 
 import gzip
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -104,7 +105,8 @@ def test_the_wrong_platform_is_refused(drop):
         "group\nX01005\tNormal\nX01010\tNormal\nT.3\tTumour\nT.4\tTUMOUR\n",
         "01005,Normal\n01010,Normal\nT-3.bam,Tumour\nT-4.bam,Tumour\n",
         "#Patient\tSample\tKind\n#1\t1\t1\nPATIENT_ID\tSAMPLE_ID\tTYPE\np\t01005\tNormal\np\t01010\tNormal\nq\tT-3\tTumour\nq\tT-4\tTumour\n",
-        "4 2 1\n# Tumour Normal\n1 1 0 0\n",
+        "4 2 1\n# Normal Tumour\n0 0 1 1\n",
+        "4 2 1\n# Tumour Normal\nN N T T\n",
         "4 2 1\n# Normal Tumour\nn n t t\n",
     ],
 )
@@ -139,7 +141,7 @@ def test_two_files_are_joined_and_confounding_is_told(drop):
     project = drop(MATRIX + "BCR\t1\t1\t1\t1\n", MATRIX.replace("TP53", "tp53"))
     data = PREPARE.run(project)
     assert (data.genes, data.samples[3:5]) == (("TP53", "MYC"), ("T-4", "01005 (2)"))
-    project = groups.assigned(project, "file", [], "")
+    project = replace(project, grouping=Grouping("file", "file0", "file1"))
     assert "Disease and study cannot be told apart" in " ".join(groups.group_warnings(project))
 
 

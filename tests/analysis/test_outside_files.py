@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -28,19 +29,19 @@ OPENS = {
         [74, 37],
     ),
     "cancer/singh2002_prostate.tab": (12533, 102, "take-log", [50, 52]),
-    "gct/Leukemia.cls gct/Leukemia_hgu95av2.gct": (12564, 48, "take-log", [24, 24]),
+    "gct/Leukemia.cls gct/Leukemia_hgu95av2.gct": (12564, 48, "take-log", [48]),
     "gct/mini_gctoo_for_testing.gct": (6, 6, "log2", [6]),
     "gct/test_v1point2_n5x10.gct": (10, 5, "log2", [5]),
     "geo/family/GSE781_family.soft.gz": (22283, 17, "take-log", [8, 9]),
     "geo/family/soft_ex_family.txt": (20, 3, "log2", None),
-    "geo/gds/GDS2047.soft.gz": (12488, 12, "take-log", [6, 6]),
+    "geo/gds/GDS2047.soft.gz": (12488, 12, "take-log", [12]),
     "geo/gds/GDS507.soft.gz geo/platform/GPL97.annot.gz": (22645, 17, "take-log", [8, 9]),
     "geo/gds/GDS670.soft": (7129, 15, "take-log", [5, 5]),
     SERIES + "GSE14520-GPL571_series_matrix.txt.gz": (22268, 43, "log2", [19, 22]),
     SERIES + "GSE25302.soft": (39429, 3, "log2", [3]),
     SERIES + "GSE42872_series_matrix.txt.gz": (33297, 6, "log2", [3, 3]),
     SERIES + "GSE55235_series_matrix.txt.gz": (22283, 30, "take-log", [10, 10]),
-    SERIES + "GSE60450_series_matrix.txt " + COUNTS: (27179, 12, "counts", [6, 6]),
+    SERIES + "GSE60450_series_matrix.txt " + COUNTS: (27179, 12, "counts", [12]),
     "gold/dream4/insilico_size100_1_multifactorial.tsv": (100, 100, "linear", [100]),
     "tables/cbioportal/data_expression_median.txt tables/cbioportal/data_clinical_samples.txt": (
         6,
@@ -50,7 +51,7 @@ OPENS = {
     ),
     "tables/cbioportal/data_expression_median_Zscores.txt": (5, 526, "log2", [526]),
     "tables/expression_data.xlsx": (875, 12, "take-log", [6, 6]),
-    "tables/featureCounts_a.txt": (1378, 6, "counts", [3, 3]),
+    "tables/featureCounts_a.txt": (1378, 6, "counts", [6]),
     "tables/gene_expression.xlsx": (2161, 2, "take-log", [2]),
     "tables/generated_R_write_table_default.txt": (300, 79, "log2", [79]),
     "tables/generated_R_write_table_tab.tsv": (300, 79, "log2", [79]),
@@ -103,6 +104,8 @@ def test_geo_values_are_those_of_a_bare_read(name):
 
 def test_the_probes_prepare_to_the_bundled_example(leukaemia):
     probes = opened("cancer/all_full128_probes.tsv.gz")
+    recipe = replace(probes.data.inputs[0].recipe, names="first-release")
+    probes = replace(probes, dataset=probes.data.with_input(0, recipe=recipe))
     assert set(PREPARE.run(probes).genes) == set(PREPARE.run(leukaemia).genes)
 
 

@@ -90,13 +90,13 @@ def test_counts_lose_barely_expressed_genes_and_become_log_cpm():
         (["1007_s_at", "1053_at"], {}, ["DDR1", "RFC2"]),
         (["1000_at", "1001_at"], {}, ["MAPK3", "TIE1"]),
         (["1000_at", "1001_at"], {"origin": Origin(organism="Mus musculus")}, None),
-        (["1007_s_at", "1552256_a_at"], {}, ["DDR1", "1552256_a_at"]),
+        (["1007_s_at", "1552256_a_at"], {}, ["DDR1", "SCARB1"]),
         (["ENSG00000141510.17", "ENSG00000136997"], {}, ["TP53", "MYC"]),
         (["7157", "4609"], {}, ["TP53", "MYC"]),
         (["7157", "4609"], {"id_name": "ID_REF"}, None),
         (["1", "2", "3"], {}, None),
         (["1", "2", "3"], {"id_name": "Entrez_Gene_Id"}, ["A1BG", "A2M", "A2MP1"]),
-        (["22059", "17869"], {"id_name": "EntrezGeneID"}, None),  # mouse
+        (["22059", "17869"], {"id_name": "EntrezGeneID"}, ["Trp53", "Myc"]),
         (["TP53|7157", "?|100", "A /// B", "", "---"], {}, ["TP53"]),
         (
             ["TP53", "2-Sep", "Mar-05", "2021-12-01", "15. Sep"],

@@ -1,8 +1,9 @@
 """Choosing the two groups."""
 
 from functools import partial
+from itertools import zip_longest
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from analysis.preparation import groups
 from gui.document import Document
@@ -16,11 +17,17 @@ from gui.widgets.basic import (
     column,
     fill,
     form,
+    holding,
     literal,
+    prose,
     row,
+    tip,
 )
 from gui.widgets.panel import Panel
+from models.names import short
 from models.samples import Grouping
+
+MOST_BUTTONS = 6
 
 
 class GroupChooser(Panel):
@@ -29,6 +36,15 @@ class GroupChooser(Panel):
         self._columns: list[str] = []
         self._values: list[str] = []
         self._alike = ("", "")
+        self._picked = ""  # a column whose reference the user has yet to name
+        self._answers: list[Grouping] = []
+        self.question = prose(role="warning")
+        self.answers = [
+            button("", partial(self._answer, i), "primary") for i in range(MOST_BUTTONS)
+        ]
+        for answer in self.answers:  # or a long name would widen the dock
+            answer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.asking = holding(column(self.question, *self.answers, spacing=4))
         self.column = choice(self._choose_column, help="The sample column that holds the groups")
         self.reference = choice(partial(self._choose, 0), help="The healthy or untreated group")
         self.case = choice(partial(self._choose, 1), help="The diseased or treated group")
@@ -50,6 +66,7 @@ class GroupChooser(Panel):
         self.setLayout(
             column(
                 choices,
+                self.asking,
                 row(sheet, self.by_word, self.merge),
                 self.notice,
                 row(self.accept, STRETCH),
@@ -60,7 +77,13 @@ class GroupChooser(Panel):
         project = self.document.project
         name = self._columns[index - 1] if index else ""
         grouping = groups.likely_grouping(project.sheet, name, project.data.samples)
+        self._picked = "" if grouping else name
         self.document.change("Choose the groups", grouping=grouping)
+        self.refresh()  # there may be a new question, though the project is the same
+
+    def _answer(self, index: int) -> None:
+        self._picked = ""
+        self.document.change("Choose the groups", grouping=self._answers[index])
 
     def _choose(self, side: int, index: int) -> None:
         if grouping := self.document.project.grouping:
@@ -69,6 +92,8 @@ class GroupChooser(Panel):
                 names.reverse()
             names[side] = self._values[index]
             self.document.change("Choose the groups", grouping=Grouping(grouping.column, *names))
+        else:
+            self._answer(index)
 
     def _ask_word(self) -> None:
         if word := ask_text(self, "Group by a word", "A word that only one group's titles have:"):
@@ -88,6 +113,19 @@ class GroupChooser(Panel):
                 if into != spelling:
                     menu.addAction(literal(into), partial(self._merge, spelling, into))
 
+    def _ask(self, question: groups.Question | None) -> None:
+        answers = question.answers if question else {}
+        self._answers = list(answers.values())
+        self.asking.setVisible(bool(question))
+        self.question.setText(question.text if question else "")
+        for answer, text in zip_longest(self.answers, list(answers)[:MOST_BUTTONS]):
+            answer.setVisible(text is not None)
+            answer.setText(literal(short(text or "", 44)))
+            answer.setToolTip(tip(text or ""))
+        if question and question.column:  # the list has room for more answers than the buttons
+            fill(self.reference, list(answers), -1)
+            self.reference.setEnabled(True)
+
     def refresh(self) -> None:
         project = self.document.project
         if project.dataset is None:
@@ -95,12 +133,16 @@ class GroupChooser(Panel):
         sheet = project.sheet
         grouping = project.grouping
         samples = project.data.samples
+        if grouping or self._picked not in sheet.columns:
+            self._picked = ""
+        question = None if grouping else groups.open_question(sheet, samples, self._picked)
         chosen = grouping.column if grouping else ""
-        self._columns = [c for c in sheet.columns if c == chosen or sheet.divides(c, samples)]
+        shown = question.column if question else chosen
+        self._columns = [c for c in sheet.columns if c == shown or sheet.divides(c, samples)]
         fill(
             self.column,
             ["No groups", *self._columns],
-            self._columns.index(chosen) + 1 if chosen in self._columns else 0,
+            self._columns.index(shown) + 1 if shown in self._columns else 0,
         )
         sizes = sheet.sizes(chosen, samples)
         self._values = sorted(project.group_names())
@@ -113,6 +155,7 @@ class GroupChooser(Panel):
                 self._values.index(name) if name else -1,
             )
             box.setEnabled(bool(grouping))
+        self._ask(question)
         self.merge.setEnabled(bool(grouping))
         alike = groups.likely_misspelling(sheet, chosen, samples)
         self._alike = alike or ("", "")

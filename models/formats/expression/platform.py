@@ -58,13 +58,13 @@ def gene_names(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> lis
     for heading, cells in zip(map(plain, headings), columns, strict=True):
         given = [cell for cell in cells if cell.strip("- ")]
         some = given[:: 1 + len(given) // PROBED]
-        if _most([cell.isdigit() for cell in some]):
-            if not NUMBERED_GENES.fullmatch(heading) or counts_up(given):
-                continue
-        elif heading in SYMBOLS or POSSIBLE[0].fullmatch(heading):
-            # These may be any species' symbols, so they need not be known ones.
-            if _most([" " not in cell or "//" in cell for cell in some]):
-                return list(cells)
+        numbers = _most([cell.isdigit() for cell in some])
+        if numbers and (not NUMBERED_GENES.fullmatch(heading) or counts_up(given)):
+            continue
+        # Under such a heading they may be any species' symbols, so they need not be known ones.
+        promised = heading in SYMBOLS or POSSIBLE[0].fullmatch(heading)
+        if promised and _most([" " not in cell or "//" in cell for cell in some]):
+            return list(cells)
         if _most([_is_symbol(_symbols(cell).partition(SEVERAL)[0]) for cell in some]):
             return [_symbols(cell) for cell in cells]
     return []

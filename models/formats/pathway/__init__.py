@@ -43,9 +43,9 @@ def is_pathway(head: str) -> bool:
 
 
 def parse_pathway(text: str) -> Draft:
-    if bnet.matches(text):
+    if bnet.matches(text) and not edge_list.has_header(text):
         return bnet.read(text)
-    if sif.matches(text):
+    if sif.matches(text) and not edge_list.has_header(text):
         return sif.read(text)
     return edge_list.read(text)
 

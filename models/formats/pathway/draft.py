@@ -1,47 +1,26 @@
 """A pathway while it is read: the file's own nodes and links, before repeats are merged."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
 from models.errors import InputError, count
-from models.pathway import BOX, MAX_GENES, Edge, Node, Pathway, joined
+from models.formats.pathway.escapes import unescaped
+from models.formats.pathway.signs import UNDIRECTED, Sign
+from models.pathway import BOX, MAX_GENES, Edge, Node, Pathway, joined, metabolite
 
-UNDIRECTED = None  # in place of a sign
-Sign = int | None
+# Each is also some gene's alias, and most formats do not say which is meant.
+SMALL_MOLECULE = re.compile(
+    r"cAMP|camp|[Cc]a|Pi|(?i:[AGC][MDT]P|NADPH|FAD|FMN|SAH|PEP|ROS|RNS|DAG|S1P|PGD2|LPS|HDL|fMLP|O2)"
+)
+NO_NAME = re.compile(r"[\W_]*|[a-z]{2,4}:|undefined")  # such as “hsa:” without its number
 
-# What files and people call an edge.
-WORDS: dict[str, Sign] = {
-    word: sign
-    for sign, words in (
-        (
-            1,
-            "+ 1 +1 1.0 -> --> → => activates activation activate positive "
-            "stimulates stimulation up-regulates",
-        ),
-        (
-            -1,
-            "- − – -1 −1 -1.0 -| --| ⊣ inhibits inhibition inhibit negative "
-            "represses repression down-regulates",
-        ),
-        (
-            0,
-            "0 ? -? unknown dual regulates pd pr rc cr controls-state-change-of controls-expression-of",
-        ),
-        (
-            0,
-            "controls-phosphorylation-of controls-transport-of controls-production-of catalysis-precedes",
-        ),
-        (
-            UNDIRECTED,
-            "-- — undirected pp gl pm mp binds binding interacts "
-            "interacts-with in-complex-with neighbor-of",
-        ),
-    )
-    for word in words.split()
-}
-WORDS.update(dict.fromkeys(("interacts with", "correlates", "anticorrelates"), UNDIRECTED))
+
+def _name(text: str) -> str:
+    name = unescaped(text)
+    return metabolite(name) if SMALL_MOLECULE.fullmatch(name) else name
 
 
 @dataclass
@@ -52,6 +31,7 @@ class Draft:
     links: list[tuple[str, str, Sign]] = field(default_factory=list)
     left_out: Counter[tuple[str, str]] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    case_matters: bool = False  # as in a model, where hapX is the gene and HapX its protein
 
     def add(self, key: str, names: Iterable[str] = (), box: Sequence[float] = ()) -> None:
         self.names.setdefault(key, tuple(dict.fromkeys(names)) or (key,))
@@ -74,6 +54,17 @@ class Draft:
     def skip(self, noun: str, why: str = "") -> None:
         self.left_out[noun, why] += 1
 
+    def _fold(self, name: str) -> str:
+        return name if self.case_matters else name.casefold()
+
+    def _tidy_names(self) -> None:
+        for key, names in list(self.names.items()):
+            self.names[key] = tuple(_name(name) for name in names if not NO_NAME.fullmatch(name))
+            if not self.names[key]:
+                del self.names[key]
+                self.skip("node", "without a name")
+        self.links = [link for link in self.links if self.names.keys() >= {link[0], link[1]}]
+
     def _places(self) -> dict[str, tuple[float, float]]:
         """The file's own positions, stretched until its boxes are as large as ours."""
         sizes = [box[2:] for box in self.boxes.values() if len(box) == 4 and min(box[2:]) >= 1]
@@ -92,7 +83,7 @@ class Draft:
         for keys in drawings:
             # Backwards, so that the first drawing's spelling wins.
             spellings = {
-                name.casefold(): name for key in reversed(keys) for name in self.names[key]
+                self._fold(name): name for key in reversed(keys) for name in self.names[key]
             }
             genes = tuple(spellings.values())
             gene_of.update(dict.fromkeys(keys, genes[0]))
@@ -103,7 +94,7 @@ class Draft:
     def _edges(self, gene_of: dict[str, str]) -> list[Edge]:
         edges = []
         for source, target, sign in self.links:
-            if gene_of[source] == gene_of[target] and source.casefold() != target.casefold():
+            if gene_of[source] == gene_of[target] and self._fold(source) != self._fold(target):
                 self.skip("link", "between two drawings of one gene")
             else:
                 directed = sign is not UNDIRECTED
@@ -114,18 +105,21 @@ class Draft:
 
     def finish(self) -> Pathway:
         """The pathway, with a gene that is drawn several times merged into one node."""
+        self._tidy_names()
+        if not self.names and self.left_out:
+            raise InputError("it holds no genes, only processes, other pathways or blank nodes.")
         if not self.names:
             raise InputError(
                 "the pathway is empty. List one edge a line, such as A -> B or A -| B."
             )
         drawings: dict[str, list[str]] = {}
         for key, names in self.names.items():
-            drawings.setdefault(names[0].casefold(), []).append(key)
+            drawings.setdefault(self._fold(names[0]), []).append(key)
         nodes, gene_of = self._nodes(drawings.values())
         edges = self._edges(gene_of)
         notes = list(self.notes)
         if repeated := sum(len(keys) > 1 for keys in drawings.values()):
-            notes.append(f"Drawn more than once, and merged: {count(repeated, 'gene')}.")
+            notes.append(f"Drawn more than once, and merged: {count(repeated, 'node')}.")
         if self.left_out:
             parts = (
                 f"{count(number, noun)} {why}".strip()

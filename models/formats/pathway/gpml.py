@@ -1,20 +1,29 @@
 """WikiPathways' GPML, 2013a and 2021, and the older GenMAPP form."""
 
 import re
+from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from models.formats.gene_tables import id_table
-from models.formats.pathway.draft import UNDIRECTED, Draft, Sign
+from models.errors import name_list
+from models.formats.gene_ids import symbol_for
+from models.formats.gene_tables import genes_called
+from models.formats.pathway.draft import Draft
+from models.formats.pathway.signs import UNDIRECTED, Sign
 from models.formats.pathway.xml import numbers
+from models.pathway import metabolite
 
-NO_MOLECULE = {"pathway", "disease", "phenotype", "event", "alias", "cell", "organ"}
+NO_MOLECULE = {"pathway", "disease", "phenotype", "event", "key event", "alias", "cell", "organ"}
+GENE_DATABASE = re.compile("ensembl|entrez|ncbi ?gene|refseq")
+CHEMICAL_DATABASE = re.compile(
+    "chebi|hmdb|lipid|pubchem|^cas$|chemspider|inchi|drugbank|kegg.(compound|glycan|drug)|chembl.c"
+)
 HEADLESS = re.compile(
     "|line|undirected|.*binding|.*covalent.*|.*gap|.*branching.*|(ligand|receptor).*"
 )
 DEEPEST = 20  # groups within groups, and lines on lines
-LINES = ("Interaction", "Line")
+LINES = ("Interaction", "Line", "GraphicalLine")
 
-Ends = tuple[list[str], list[str], Sign]  # a line's sources, targets and sign
+Effect = tuple[str, Sign]  # a node's key, and what a line does to it
 
 
 def _get(element: Element, *names: str) -> str:
@@ -37,121 +46,223 @@ def _attached_to(point: Element) -> str:
     return _get(point, "graphref", "elementref")
 
 
-def _symbol(xref: Element) -> str:
-    """The human gene that a cross-reference names, if any."""
-    source = _get(xref, "database", "datasource").lower()
-    if "ensembl" in source:
-        table = id_table("ensembl")
-    elif re.search("entrez|ncbi ?gene", source):
-        table = id_table("entrez")
-    else:
-        return ""
-    return table.get(_get(xref, "id", "identifier").strip(), "")
+def _reference(node: Element) -> tuple[str, str]:
+    """The database of a node's cross-reference, in lower case, and its id there."""
+    xref = node.find("Xref")
+    if xref is None:
+        return "", ""
+    return _get(xref, "database", "datasource").lower(), _get(xref, "id", "identifier").strip()
 
 
-def _gene(node: Element, human: bool) -> str:
-    """Labels are free text, so the cross-reference comes first."""
-    if node.get("type", "").lower() in NO_MOLECULE:
-        return ""
-    if human:
-        for xref in node.findall("Xref"):
-            symbol = _symbol(xref)
-            if symbol and "///" not in symbol:
-                return symbol
-    return " ".join(node.get("textlabel", "").split())
+def _referenced_gene(node: Element) -> str:
+    database, key = _reference(node)
+    if GENE_DATABASE.search(database):
+        return symbol_for(key) or ""
+    if database in ("hgnc", "hgnc.symbol") and len(genes := genes_called(key)) == 1:
+        return genes[0]
+    return ""
 
 
-class Drawing:
+def _is_metabolite(node: Element) -> bool:
+    database, key = _reference(node)
+    return node.get("type", "").lower() == "metabolite" or bool(
+        key and CHEMICAL_DATABASE.search(database)
+    )
+
+
+def _disagree(label: str, gene: str) -> bool:
+    """Whether the label is known as the name of other genes alone."""
+    others = {symbol.casefold() for symbol in genes_called(label)}
+    own = {symbol.casefold() for symbol in (gene, *genes_called(gene))}
+    return bool(others) and label.casefold() not in own and not others & own
+
+
+class Nodes:
     """What each id in the file stands for."""
 
     def __init__(self, root: Element, draft: Draft) -> None:
         self.parts: dict[str, list[str]] = {}  # of groups, and of states and aliases
-        self.anchors: dict[str, Element] = {}  # each one's line
+        self.mislabelled: list[str] = []
         self._draft = draft
-        self._ends: dict[Element, Ends] = {}
         groups = {
             _get(group, "groupid", "elementid"): _get(group, "graphid", "elementid", "groupid")
             for group in root.iter("Group")
         }
-        human = root.get("organism", "Homo sapiens") == "Homo sapiens"
+        groups.pop("", None)
         for number, element in enumerate(root.iter()):
             key = _get(element, "graphid", "elementid", "groupid") or f"#{number}"
             if element.tag in ("DataNode", "Group") and element.get("groupref") in groups:
                 self.parts.setdefault(groups[element.attrib["groupref"]], []).append(key)
             if element.tag == "State" and "graphref" in element.attrib:
                 self.parts[key] = [element.attrib["graphref"]]
-            elif element.tag in LINES:
-                for anchor in element.iter("Anchor"):
-                    self.anchors[_get(anchor, "graphid", "elementid")] = element
             elif element.tag == "DataNode":
-                self._add_node(key, element, human)
+                self._add(key, element)
 
-    def _add_node(self, key: str, node: Element, human: bool) -> None:
+    def _name(self, node: Element) -> str:
+        """Labels are free text, so the cross-reference comes first."""
+        label = " ".join(node.get("textlabel", "").split())
+        if gene := _referenced_gene(node):
+            if _disagree(label, gene):
+                self.mislabelled.append(f"{label} as {gene}")
+            return gene
+        return metabolite(label) if _is_metabolite(node) else label
+
+    def _add(self, key: str, node: Element) -> None:
         for state in node.iter("State"):
-            self.parts[_get(state, "elementid")] = [key]
+            if state_key := _get(state, "elementid"):
+                self.parts[state_key] = [key]
         if "aliasref" in node.attrib:
             self.parts[key] = [node.attrib["aliasref"]]
-        elif gene := _gene(node, human):
-            box = numbers(node.find("Graphics"), "centerx", "centery", "width", "height")
-            self._draft.add(key, [gene], box)
-        else:
+        elif node.get("type", "").lower() in NO_MOLECULE:
             self._draft.skip("label", "of a process or another pathway")
+        else:
+            box = numbers(node.find("Graphics"), "centerx", "centery", "width", "height")
+            self._draft.add(key, [self._name(node)], box)
 
     def genes(self, key: str) -> list[str]:
         members = {key: None}  # a set that keeps its order
         for _ in range(DEEPEST):
+            if self.parts.keys().isdisjoint(members):
+                break
             members = {
                 part: None for member in members for part in self.parts.get(member, [member])
             }
         return [member for member in members if member in self._draft.names]
 
-    def _runs_backwards(self, first: Element, last: Element) -> bool:
-        """A line points at its head or, if it has none, at the line on which it lies."""
-        if _head(last) is not UNDIRECTED:
-            return False
-        return _head(first) is not UNDIRECTED or _attached_to(first) in self.anchors
 
-    def ends(self, line: Element, depth: int = 0) -> Ends:
-        """A line's sources, targets and sign. One that ends on another line acts on its targets."""
-        if line in self._ends:
-            return self._ends[line]
-        self._ends[line] = [], [], UNDIRECTED  # for lines that end on each other
-        points = list(line.iter("Point"))
-        if len(points) < 2 or depth > DEEPEST:
-            return self._ends[line]
+@dataclass(frozen=True, eq=False)
+class Line:
+    start: str  # the ids that its ends are attached to
+    end: str
+    sign: Sign
+    back: Sign  # of a second head, at its start
+    anchors: tuple[str, ...]
+    decorative: bool  # a mere stroke, which says something only if it has a head
+
+
+def _lines(root: Element) -> list[Line]:
+    anchors_of = {
+        element: tuple(
+            key
+            for anchor in element.iter("Anchor")
+            if (key := _get(anchor, "graphid", "elementid"))
+        )
+        for element in root.iter()
+        if element.tag in LINES
+    }
+    anchors = set().union(*anchors_of.values())
+    lines = []
+    for element, own_anchors in anchors_of.items():
+        points = list(element.iter("Point"))
+        if len(points) < 2:
+            points = [Element("Point")] * 2
         tail, tip = points[0], points[-1]
-        if self._runs_backwards(tail, tip):
+        # A line points at its head or, if it has none, at the line on which it lies.
+        if _head(tip) is UNDIRECTED and (
+            _head(tail) is not UNDIRECTED or _attached_to(tail) in anchors
+        ):
             tail, tip = tip, tail
-        start, end = _attached_to(tail), _attached_to(tip)
-        sources, targets = self.genes(start), self.genes(end)
-        sign = _head(tip)
-        if start and start in self.anchors:
-            sources, _, _ = self.ends(self.anchors[start], depth + 1)
-        if end and end in self.anchors:
-            _, targets, onward = self.ends(self.anchors[end], depth + 1)
-            if sign is UNDIRECTED:
-                sign = onward
-            elif onward is not UNDIRECTED:
-                sign *= onward
-        elif _head(tail) is not UNDIRECTED:  # a head at each end
-            self._draft.link(sources=targets, targets=sources, sign=_head(tail))
-        self._ends[line] = sources, targets, sign
-        return self._ends[line]
+        line = Line(
+            start=_attached_to(tail),
+            end=_attached_to(tip),
+            sign=_head(tip),
+            back=_head(tail),
+            anchors=own_anchors,
+            decorative=element.tag == "GraphicalLine" and _head(tip) is UNDIRECTED,
+        )
+        lines.append(line)
+    return lines
+
+
+def _product(first: Sign, second: Sign) -> Sign:
+    if first is UNDIRECTED:
+        return second
+    return first if second is UNDIRECTED else first * second
+
+
+class Wiring:
+    """Where each line comes from and what it acts on, through the lines that it is anchored to."""
+
+    def __init__(self, lines: list[Line], nodes: Nodes, draft: Draft) -> None:
+        self._nodes = nodes
+        self._names = draft.names
+        self._carrier = {anchor: line for line in lines for anchor in line.anchors}
+        self._branches: dict[Line, list[Line]] = {}  # the lines that leave each one
+        for line in lines:
+            if line.start in self._carrier:
+                self._branches.setdefault(self._carrier[line.start], []).append(line)
+        self._effects: dict[Line, list[Effect]] = {}
+        self.passed: set[Line] = set()  # lines through which another one acts
+
+    def _trunk(self, line: Line) -> Line:
+        """The line that this one branches from, or else the line itself."""
+        for _ in range(DEEPEST):
+            line = self._carrier.get(line.start, line)
+        return line
+
+    def effects(self, line: Line, depth: int = 0) -> list[Effect]:
+        """A line that ends on another acts on that one's targets."""
+        if line not in self._effects and depth <= DEEPEST:
+            self._effects[line] = []  # for lines that end on each other
+            onward = [(key, line.sign) for key in self._nodes.genes(line.end)]
+            if line.end in self._carrier:
+                outcomes = self._outcomes(self._carrier[line.end], depth + 1)
+                onward = [(key, _product(line.sign, sign)) for key, sign in outcomes]
+            self._effects[line] = list(dict.fromkeys(onward))
+        return self._effects.get(line, [])
+
+    def _outcomes(self, line: Line, depth: int) -> list[Effect]:
+        """Its own targets. A binding, or a line that ends nowhere, has its branches' too."""
+        own = self.effects(line, depth)
+        branches = self._branches.get(line, [])
+        if own and line.sign is not UNDIRECTED:
+            return own
+        self.passed.update([line, *branches])
+        return [effect for branch in branches for effect in self.effects(branch, depth)] + own
+
+    def links(self, line: Line) -> list[tuple[list[str], str, Sign]]:
+        """For each target: the sources, the target and the sign."""
+        trunk = self._trunk(line)
+        sources = self._nodes.genes(trunk.start)
+        # What leaves a binding comes from both partners, unless it is one of them again.
+        binds = trunk is not line and trunk.sign is UNDIRECTED
+        partners = sources + self._nodes.genes(trunk.end) if binds else sources
+        names = {self._names[key] for key in partners}
+        links = [
+            (sources if self._names[key] in names else partners, key, sign)
+            for key, sign in (self.effects(line) if partners else ())
+        ]
+        if links:
+            self.passed.add(trunk)
+        return links
 
 
 def read(root: Element) -> Draft:
     draft = Draft(_get(root, "title", "name"))
-    drawing = Drawing(root, draft)
-    lines = [element for element in root.iter() if element.tag in LINES]
+    nodes = Nodes(root, draft)
+    lines = _lines(root)
+    wiring = Wiring(lines, nodes, draft)
+    idle = []
     for line in lines:
-        sources, targets, sign = drawing.ends(line)
-        if not (sources and targets):
-            attached = [point for point in line.iter("Point") if _attached_to(point)]
-            if len(attached) > 1:
-                draft.skip("line", "to something that is no gene")
-            else:
-                draft.skip("line", "drawn loose, joining nothing")
-        draft.link(sources, targets, sign)
-    if any(len(parts) > 1 for parts in drawing.parts.values()):
+        links = [] if line.decorative else wiring.links(line)
+        for sources, target, sign in links:
+            draft.link(sources, [target], sign)
+        if links and line.back is not UNDIRECTED:
+            draft.link(nodes.genes(line.end), links[0][0], line.back)
+        if not (links or line.decorative):
+            idle.append(line)
+    for line in idle:
+        if line not in wiring.passed:
+            attached = line.start and line.end
+            draft.skip(
+                "line",
+                "to something that is no gene" if attached else "drawn loose, joining nothing",
+            )
+    if any(len(parts) > 1 for parts in nodes.parts.values()):
         draft.notes.append("An edge to or from a group goes to each of its genes.")
+    if mislabelled := list(dict.fromkeys(nodes.mislabelled)):
+        draft.notes.append(
+            "Read by their cross-references, though their labels name other genes: "
+            f"{name_list(mislabelled, 20)}."
+        )
     return draft

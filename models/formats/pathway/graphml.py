@@ -6,8 +6,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from models.formats.cells import plain
-from models.formats.pathway.draft import UNDIRECTED, WORDS, Draft, Sign
+from models.formats.gene_tables import SEVERAL
+from models.formats.pathway.draft import Draft
+from models.formats.pathway.escapes import escaped, unescaped
 from models.formats.pathway.sif import relation
+from models.formats.pathway.signs import UNDIRECTED, Sign, is_sign, sign_of
 from models.formats.pathway.xml import numbers
 from models.formats.replacing import replacing
 from models.pathway import Pathway
@@ -23,8 +26,7 @@ NAMES = (
     "canonicalname",
 )
 ARROWS: dict[str, Sign] = {"none": UNDIRECTED, "t_shape": -1, "standard": 1, "delta": 1, "plain": 1}
-SIGN_KEYS = ("sign", "interaction", "sharedinteraction")
-SEVERAL = " /// "
+SIGN_KEYS = ("sign", "effect", "mor", "interaction", "sharedinteraction", "relation", "type")
 TYPES = {str: "string", int: "long", float: "double"}
 Values = Mapping[str, str | int | float]
 
@@ -43,7 +45,7 @@ def _name(node: Element, data: dict[str, str]) -> str:
     for name in (*drawn, *(data.get(key, "") for key in NAMES)):
         if name.strip():
             return name.strip()
-    return node.get("id", "?").strip()
+    return node.get("id", "").strip()
 
 
 def _place(node: Element, data: dict[str, str]) -> list[float]:
@@ -70,15 +72,20 @@ def _add_edge(draft: Draft, edge: Element, data: dict[str, str], directed_graph:
         if back is not UNDIRECTED:
             draft.link([target], [source], back)
         draft.link([source], [target], forth)
-    elif edge.get("directed", str(directed_graph)).lower() == "true":
-        word = next((data[key] for key in SIGN_KEYS if key in data), "")
-        draft.link([source], [target], WORDS.get(word.casefold(), 0))
+    elif edge.get("directed", str(directed_graph)).lower() in ("true", "1"):
+        word = next(filter(is_sign, (data.get(key, "") for key in SIGN_KEYS)), "")
+        draft.link([source], [target], sign_of(word, 0))
     else:
         draft.link([source], [target], UNDIRECTED)
 
 
 def read(root: Element) -> Draft:
     keys = {key.get("id", ""): plain(key.get("attr.name", "")) for key in root.findall("key")}
+    edge_defaults = {
+        keys[key.get("id", "")]: key.findtext("default", "").strip()
+        for key in root.findall("key")
+        if key.get("for", "all") in ("edge", "all")
+    }
     draft = Draft()
     described = {node: _data(node, keys) for node in root.iter("node")}
     uses = Counter(item for data in described.values() for item in data.items())
@@ -94,10 +101,10 @@ def read(root: Element) -> Draft:
         else:
             draft.skip("frame", "around other nodes")
     for graph in root.iter("graph"):
-        draft.title = draft.title or _data(graph, keys).get("name", "")
+        draft.title = draft.title or unescaped(_data(graph, keys).get("name", ""))
         directed_graph = graph.get("edgedefault") != "undirected"
         for edge in graph.findall("edge"):
-            _add_edge(draft, edge, _data(edge, keys), directed_graph)
+            _add_edge(draft, edge, edge_defaults | _data(edge, keys), directed_graph)
         for _ in graph.findall("hyperedge"):
             draft.skip("hyperedge")
     return draft
@@ -126,13 +133,14 @@ def write_graph(
                     "attr.type": TYPES[type(value)],
                 }
                 SubElement(root, "key", declaration)
-            SubElement(element, "data", key=key_id).text = str(value)
+            SubElement(element, "data", key=key_id).text = escaped(str(value))
 
     describe(graph, {"name": name})
     for gene, values in nodes.items():
-        describe(SubElement(graph, "node", id=gene), {"name": gene, **values})
+        describe(SubElement(graph, "node", id=escaped(gene)), {"name": gene, **values})
     for source, target, values in edges:
-        describe(SubElement(graph, "edge", source=source, target=target), values)
+        edge = SubElement(graph, "edge", source=escaped(source), target=escaped(target))
+        describe(edge, values)
     root.append(graph)
     indent(root)
     with replacing(path) as stream:

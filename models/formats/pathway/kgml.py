@@ -3,24 +3,28 @@
 from xml.etree.ElementTree import Element
 
 from models.errors import InputError, count
-from models.formats.gene_tables import id_table
-from models.formats.pathway.draft import UNDIRECTED, Draft, Sign
+from models.formats.gene_ids import symbol_for
+from models.formats.pathway.draft import Draft
+from models.formats.pathway.signs import UNDIRECTED, Sign
 from models.formats.pathway.xml import numbers
+from models.pathway import metabolite
 
 SIGNS = {"activation": 1, "expression": 1, "inhibition": -1, "repression": -1}
 SYMMETRIC = {"binding/association", "dissociation", "state change"}
 METABOLIC = ("ECrel", "maplink")
+BY_ENTREZ = ("hsa", "mmu", "rno")  # organisms whose genes KEGG numbers as Entrez does
 
 
 def _genes(entry: Element, graphics: Element | None) -> list[str]:
     """An entry's name lists its genes' ids; its label lists only the first one's aliases."""
     ids = [name.partition(":") for name in entry.get("name", "").split()]
-    symbols = [id_table("entrez").get(number) for species, _, number in ids if species == "hsa"]
+    symbols = [symbol_for(number) for organism, _, number in ids if organism in BY_ENTREZ]
     if known := [symbol for symbol in symbols if symbol]:
         return known
     aliases = graphics.get("name", "") if graphics is not None else ""
     label = aliases.split(",")[0].strip(". ")
-    return [label or entry.get("name", "") or "?"]
+    name = label or entry.get("name", "")
+    return [metabolite(name) if entry.get("type") == "compound" else name]
 
 
 def _sign(subtypes: set[str]) -> Sign:
@@ -69,6 +73,6 @@ def read(root: Element) -> Draft:
         draft.notes.append("An edge to or from a complex goes to each of its genes.")
     if missing:
         draft.notes.append(
-            f"{count(missing, 'relation')} that KEGG marks as lost in the disease were kept."
+            f"Marked by KEGG as lost in the disease, and kept: {count(missing, 'relation')}."
         )
     return draft

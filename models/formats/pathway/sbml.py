@@ -34,9 +34,9 @@ def _signs_by_rule(transition: Element) -> dict[str, int]:
 
 
 def read(root: Element) -> Draft:
-    draft = Draft()
+    draft = Draft(case_matters=True)
     species = {
-        element.get("id", ""): element.get("name") or element.get("id", "?")
+        element.get("id", ""): element.get("name") or element.get("id", "")
         for element in root.iter("qualitativeSpecies")
     }
     if not species:

@@ -3,20 +3,23 @@
 import re
 from pathlib import Path
 
-from models.errors import InputError, name_list
+from models.errors import InputError, count, name_list
 from models.formats.cells import TELLING
-from models.formats.pathway.draft import UNDIRECTED, WORDS, Draft
+from models.formats.pathway.draft import Draft
+from models.formats.pathway.escapes import escaped
+from models.formats.pathway.signs import UNDIRECTED, is_sign, sign_of
 from models.formats.replacing import write_bytes
 from models.pathway import Edge, Pathway
 
 AND_GATE = re.compile(r"and\d+", re.IGNORECASE)
+VERB = re.compile(r"[a-z]+s([-_ ][a-z]+)*")  # a relation of the author's own
 RELATIONS = {1: "activates", -1: "inhibits", 0: "regulates"}
 
 
 def _cells(line: str, tabbed: bool) -> list[str]:
     words = line.split()
     # Lines typed into a tabbed file often have spaces.
-    typed = "\t" not in line and len(words) > 1 and words[1] in WORDS
+    typed = "\t" not in line and len(words) > 1 and is_sign(words[1])
     if not tabbed or typed:
         return words
     return [cell.strip() for cell in line.split("\t") if cell.strip()]
@@ -35,11 +38,15 @@ def _lines(text: str) -> list[tuple[int, list[str]]]:
 
 def _is_relation(row: list[str]) -> bool:
     """Arrows are read as typed text, and a table of numbers may have 1 in its second column."""
-    if len(row) < 3 or row[1].casefold() not in WORDS:
+    if len(row) < 3:
         return False
-    is_arrow = not re.search(r"\w", row[1])
-    target_is_number = not re.search(r"[^-+\d.,eE]", row[2])
-    return not (is_arrow or target_is_number)
+    word, target = row[1:3]
+    target_is_number = not re.search(r"[^-+\d.,eE]", target)
+    if not is_sign(word):
+        return bool(VERB.fullmatch(word)) and not (target_is_number or target.islower())
+    if re.search(r"[^\W\d]", word):
+        return target.isdigit() or not target_is_number  # Entrez ids are whole numbers
+    return bool(re.search(r"\d", word)) and not target_is_number
 
 
 def matches(text: str) -> bool:
@@ -72,15 +79,15 @@ def read(text: str) -> Draft:
         if not targets:
             raise InputError(f"line {number} has a relation, but no target.")
         for target in targets:
-            draft.connect(source, target, WORDS.get(word.casefold(), UNDIRECTED))
-        if word.casefold() not in WORDS:
+            draft.connect(source, target, sign_of(word, UNDIRECTED))
+        if not is_sign(word):
             unknown[word] = None
     if unknown:
         draft.notes.append(f"These relations have no known direction: {name_list(list(unknown))}.")
     if gates := {key for key in draft.names if AND_GATE.fullmatch(key)}:
         _bypass_gates(draft, gates)
         draft.notes.append(
-            f"Each of {len(gates):,} AND gates became edges from its inputs to its output."
+            f"{count(len(gates), 'AND gate')} became edges from the inputs to the output."
         )
     return draft
 
@@ -90,6 +97,9 @@ def relation(edge: Edge) -> str:
 
 
 def write(pathway: Pathway, path: Path) -> None:
-    lines = [f"{edge.source}\t{relation(edge)}\t{edge.target}\n" for edge in pathway.edges]
-    lines += [f"{gene}\t\n" for gene in pathway.unconnected]
+    lines = [
+        f"{escaped(edge.source)}\t{relation(edge)}\t{escaped(edge.target)}\n"
+        for edge in pathway.edges
+    ]
+    lines += [f"{escaped(gene)}\t\n" for gene in pathway.unconnected]
     write_bytes(path, "".join(lines).encode())
