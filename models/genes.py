@@ -85,20 +85,25 @@ class GeneIndex:
     @cached_property
     def _orthologue_rows(self) -> dict[str, int]:
         """Of several measured orthologues the namesake wins, and else the best supported."""
-        best = {own.casefold(): found for own, found in orthologues(self._species).items()}
+        best = orthologues(self._species)
         known = meanings()
-        ranked = []
+        ranks: dict[str, tuple[bool, int]] = {}
+        rows: dict[str, int] = {}
         others = []
         for row, gene in enumerate(self._genes):
-            if found := best.get(gene.casefold()):
-                ranked.append((found.human == gene.upper(), found.support, -row, found.human))
-            elif (
-                known.get(gene.casefold()) == gene.upper()
-            ):  # the committees give a namesake to orthologues alone
-                ranked.append((False, 0, -row, gene.upper()))
+            namesake = gene.upper()
+            if found := best.get(gene) or best.get(gene.capitalize()):
+                human = found.human
+                rank = (human == namesake, found.support)
+            elif known.get(gene.casefold()) == namesake:  # only orthologues are given one name
+                human = namesake
+                rank = (False, 0)
             else:
                 others.append(row)
-        rows = {human: -row for *_, row, human in sorted(ranked)}
+                continue
+            if human not in ranks or rank > ranks[human]:
+                ranks[human] = rank
+                rows[human] = row
         # Rodents' symbols were mostly renamed along with the human ones: Ctgf became Ccn2.
         current = set(id_table("entrez", self._species).values())
         return self._with_old_names(rows, [r for r in others if self._genes[r] not in current])

@@ -15,10 +15,10 @@ GROUP_HEADING = re.compile(
 
 
 def _usual_spellings(values: Iterable[str]) -> dict[str, str]:
-    """For each value, the commonest of those that differ from it in letter case or width alone."""
+    """For each value, the commonest of those that differ from it in case, width or a full stop."""
     uses = Counter(values)
     # Short values keep their case: AA and Aa are two genotypes.
-    keys = {v: ordinary(v) if len(ordinary(v)) == 2 else folded(v) for v in uses}
+    keys = {v: ordinary(v) if len(ordinary(v)) == 2 else folded(v).rstrip(".") for v in uses}
     usual: dict[str, str] = {}
     for value in sorted(uses, key=lambda v: (v != ordinary(v), -uses[v])):
         usual.setdefault(keys[value], value)

@@ -1,6 +1,7 @@
 """Opening dropped files, each as what it is."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from analysis.results import Results
 from models.errors import InputError
 from models.expression import Series, Source
 from models.formats.expression import AS_FOUND, read_expression
+from models.formats.expression.annotation import HEADER_WITHIN
 from models.formats.expression.geo import GEO
+from models.formats.expression.headings import has_statistics, symbol_column
 from models.formats.expression.layout import NoMatrix
 from models.formats.expression.platform import name_columns
 from models.formats.expression.reading import Reading
@@ -52,8 +55,17 @@ def _opens_other_data(project: Project, reading: Reading) -> bool:
     return project.dataset is not None
 
 
-def _may_name_probes(start: Glimpse) -> bool:
-    return bool(GEO.search(start.text)) or any(name_columns(row.cells) for row in start.rows[:30])
+def _as_platform(project: Project, path: Path, start: Glimpse, monitor: Monitor) -> Project | None:
+    """For a table without a matrix. One of results also names genes, but is no platform file."""
+    headers = [row.cells for row in start.rows[:HEADER_WITHIN]]
+    if any(has_statistics(header) for header in headers[:3]):
+        return None
+    if GEO.search(start.text) or any(map(symbol_column, headers)):
+        return with_annotation(project, path, monitor)
+    if any(map(name_columns, headers)):
+        with suppress(InputError):
+            return with_annotation(project, path, monitor)
+    return None
 
 
 def _kind_beside(project: Project, start: Glimpse) -> Kind:
@@ -73,9 +85,9 @@ def _with_table(before: Dropped, path: Path, start: Glimpse, monitor: Monitor) -
     try:
         reading = read_expression(path, AS_FOUND, monitor)
     except NoMatrix:
-        if not (project.dataset and _may_name_probes(start)):
-            raise
-        return replace(before, project=with_annotation(project, path, monitor))
+        if project.dataset and (named := _as_platform(project, path, start, monitor)):
+            return replace(before, project=named)
+        raise
     is_matrix = isinstance(reading.content, Source)
     if before.has_matrix:
         if is_matrix:

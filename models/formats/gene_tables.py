@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections.abc import Collection, Iterable
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from resources import resource
@@ -50,29 +50,16 @@ def _columns(name: str) -> list[list[str]]:
     return [cells[width + column :: width] for column in range(width)]
 
 
-class HumanGenes:
-    """NCBI's table. Each look-up is built when it is first needed."""
-
-    def __init__(self) -> None:
-        self._ids, self.symbols, self._kinds, self._names = _columns("human_entrez_symbol")
-
-    @cached_property
-    def by_entrez(self) -> dict[str, str]:
-        return dict(zip(self._ids, self.symbols, strict=True))
-
-    @cached_property
-    def full_names(self) -> dict[str, str]:
-        return dict(zip(self.symbols, self._names, strict=True))
-
-    @cached_property
-    def coding(self) -> frozenset[str]:
-        kinds = zip(self.symbols, self._kinds, strict=True)
-        return frozenset(symbol for symbol, kind in kinds if kind == "protein-coding")
+class HumanGenes(NamedTuple):
+    full_names: dict[str, str]
+    coding: frozenset[str]
 
 
 @cache
 def human_genes() -> HumanGenes:
-    return HumanGenes()
+    symbols, names, kinds = _columns("human_genes")
+    coding = (s for s, kind in zip(symbols, kinds, strict=True) if kind == "protein-coding")
+    return HumanGenes(dict(zip(symbols, names, strict=True)), frozenset(coding))
 
 
 def _standing(symbol: str) -> tuple[bool, ...]:
@@ -117,8 +104,6 @@ def _human_ensembl() -> dict[str, str]:
 @cache
 def id_table(kind: str, species: str = "human") -> dict[str, str]:
     """Symbols by entrez, ensembl, transcript or refseq id. The last two lack some species."""
-    if (kind, species) == ("entrez", "human"):
-        return human_genes().by_entrez
     if (kind, species) == ("ensembl", "human"):
         return _human_ensembl()
     name = f"{species}_{kind}_symbol"
@@ -131,7 +116,7 @@ def id_table(kind: str, species: str = "human") -> dict[str, str]:
 def symbols_of(species: str) -> frozenset[str]:
     """Today's symbols."""
     if species == "human":
-        return frozenset(human_genes().symbols)
+        return frozenset(id_table("entrez").values())
     tables = (id_table("entrez", species), id_table("ensembl", species))
     return frozenset(orthologues(species)).union(*(table.values() for table in tables))
 
@@ -145,7 +130,7 @@ def meanings() -> dict[str, str]:
     aliases, symbols = _columns("human_alias_symbol")
     found = _grouped(map(str.casefold, aliases), symbols)
     found.update((old.casefold(), new) for old, new in (RENAMED | MITOCHONDRIAL).items())
-    official = human_genes().symbols
+    _, official = _columns("human_entrez_symbol")
     found.update(zip(map(str.casefold, official), official, strict=True))
     return found
 

@@ -54,9 +54,9 @@ def test_ids_of_every_kind(ids, genes, species, transcripts):
 
 def test_no_coding_gene_is_lost_to_a_neighbour_that_shares_its_ensembl_id():
     ensembl = pd.read_csv(resource("genes/human_ensembl_symbol.tsv.gz"), sep="\t")
-    genes = pd.read_csv(resource("genes/human_entrez_symbol.tsv.gz"), sep="\t")
+    genes = pd.read_csv(resource("genes/human_genes.tsv.gz"), sep="\t")
     real = genes[
-        (genes.gene_type == "protein-coding")
+        (genes["type"] == "protein-coding")
         & ~genes.symbol.str.startswith("LOC")
         & ~genes.name.str.contains("readthrough")
     ]
@@ -206,3 +206,7 @@ def test_the_tables_agree_with_other_peoples_annotation():
         ours = enumerate(zip(ids, named(ids.tolist()).names, strict=True))
         same = [index.find_human(gene) == row for row, (key, gene) in ours if gene != key]
         assert np.mean(same) > 0.9
+
+
+def test_a_symbol_is_taken_from_before_its_entrez_id():
+    assert named(["TP53 (7157)", "MYC|4609"]).names == ["TP53", "MYC"]

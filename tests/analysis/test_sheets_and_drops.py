@@ -253,3 +253,9 @@ def test_a_list_of_the_datas_own_names_is_a_gene_list(drop):
 )
 def test_the_labs_sheets(names, expected):
     assert sizes(opened(*(OUTSIDE / "labs" / name for name in names.split()))) == expected
+
+
+@pytest.mark.parametrize("spelling", ["ｔumour", "tumouｒ", "Ｔumour", "tumour."])
+def test_a_group_typed_another_way_in_a_file_is_the_same(drop, spelling):
+    rows = zip(SAMPLES, [*STATES[:-1], spelling], strict=True)
+    assert sizes(drop(text([["sample", "group"], *rows]))) == [("normal", 10), ("tumour", 14)]

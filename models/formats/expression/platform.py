@@ -55,7 +55,9 @@ def _most(flags: Sequence[bool]) -> bool:
 
 def gene_names(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> list[str]:
     """Each probe's gene, from the best of the `name_columns`. Empty if none names genes."""
-    for heading, cells in zip(map(plain, headings), columns, strict=True):
+    for heading, column in zip(map(plain, headings), columns, strict=True):
+        # Ids that went through a column of floats.
+        cells = [cell.removesuffix(".0") for cell in column]
         given = [cell for cell in cells if cell.strip("- ")]
         some = given[:: 1 + len(given) // PROBED]
         numbers = _most([cell.isdigit() for cell in some])
@@ -64,7 +66,7 @@ def gene_names(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> lis
         # Under such a heading they may be any species' symbols, so they need not be known ones.
         promised = heading in SYMBOLS or POSSIBLE[0].fullmatch(heading)
         if promised and _most([" " not in cell or "//" in cell for cell in some]):
-            return list(cells)
+            return cells
         if _most([_is_symbol(_symbols(cell).partition(SEVERAL)[0]) for cell in some]):
             return [_symbols(cell) for cell in cells]
     return []

@@ -9,6 +9,7 @@ from statistics import median
 from models.errors import InputError, count
 from models.formats.pathway.escapes import unescaped
 from models.formats.pathway.signs import UNDIRECTED, Sign
+from models.names import folded
 from models.pathway import BOX, MAX_GENES, Edge, Node, Pathway, joined, metabolite
 
 # Each is also some gene's alias, and most formats do not say which is meant.
@@ -55,7 +56,7 @@ class Draft:
         self.left_out[noun, why] += 1
 
     def _fold(self, name: str) -> str:
-        return name if self.case_matters else name.casefold()
+        return name if self.case_matters else folded(name)
 
     def _tidy_names(self) -> None:
         for key, names in list(self.names.items()):

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import numpy as np
+
 from models.errors import InputError, name_list
 from models.formats.cells import NUMBER, TELLING, Row, find_column, first_rows, plain, text_rows
 from models.formats.pairs import pair_columns
@@ -26,7 +28,7 @@ OTHER_COLUMNS = (
     "interaction", "regulation", "mode", "type", "relation", "relationship", "interactiontype",
     "edgetype", "action", "direction", "weight",
 )  # fmt: skip
-BLANKS = ("", "na")
+BLANKS = ("", "na", "n/a", "nan")
 SMALL_KINDS = ("smallmolecule", "chemical", "metabolite", "drug")
 
 
@@ -67,8 +69,12 @@ def _read_typed(text: str) -> Draft:
     return draft
 
 
+def _number(cell: str) -> float:
+    return float(cell.replace("−", "-").replace(",", "."))
+
+
 def _is_true(cell: str) -> bool:
-    return cell.casefold() in ("1", "1.0", "true", "yes")
+    return _number(cell) == 1 if NUMBER.fullmatch(cell) else cell.casefold() in ("true", "yes")
 
 
 def _flagged_signs(header: list[str], rows: list[Row]) -> list[Sign] | None:
@@ -92,13 +98,10 @@ def _flagged_signs(header: list[str], rows: list[Row]) -> list[Sign] | None:
 
 def _numbered_signs(cells: list[str], stated: bool) -> list[Sign] | None:
     """Weights that are all positive are strengths, unless their heading calls them signs."""
-    numbers = [
-        0.0 if cell.casefold() in BLANKS else float(cell.replace("−", "-").replace(",", "."))
-        for cell in cells
-    ]
+    numbers = [0.0 if cell.casefold() in BLANKS else _number(cell) for cell in cells]
     if not stated and min(numbers) >= 0:
         return None
-    return [(number > 0) - (number < 0) for number in numbers]
+    return [int(np.sign(number)) for number in numbers]
 
 
 def _signs(draft: Draft, header: list[str], rows: list[Row], otherwise: Sign) -> list[Sign]:
