@@ -178,12 +178,6 @@ class GeneIndex:
                 "wrong, set it in Data or with --species."
             )
 
-    def describe(self, gene: str) -> str:
-        return gene
-
-    def require_knowledge(self, what: str) -> None:
-        pass
-
     def require(self, name: str) -> int:
         if (row := self.find(name)) is not None:
             return row
