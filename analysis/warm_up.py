@@ -12,7 +12,7 @@ from analysis.steps.coexpression import CALLS, GENOME_SCAN, PAIR, PAIR_TEST
 from analysis.steps.network import SHAPE
 from analysis.steps.pathway import TABLES
 from models.expression import Dataset, Input, Source
-from models.formats.gene_tables import meanings
+from models.genes import load_names
 from models.monitor import Monitor
 from models.pathway import Edge, Node, Pathway
 from models.project import PairList, Project
@@ -23,7 +23,7 @@ from models.settings import COLLECTIONS, OWN_SETS, CallSettings, CurveSettings, 
 def warm_up(monitor: Monitor) -> None:
     import_module("analysis.opening.dropped")
     import_module("analysis.pathway.layout")
-    meanings()
+    load_names()
     for name in COLLECTIONS.keys() - {OWN_SETS}:
         monitor.check()
         bundled_collection(name)

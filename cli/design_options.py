@@ -63,7 +63,9 @@ def _column(project: Project, options: Namespace, values: list[str]) -> str:
         for name, cells in sheet.columns.items()
     }
     likely = project.grouping.column if project.grouping else ""
-    return max(overlap, key=lambda name: (overlap[name], name == likely), default="")
+    column = max(overlap, key=lambda name: (overlap[name], name == likely), default="")
+    groups.require_one_reading(sheet, column)
+    return column
 
 
 def _by_words(project: Project, texts: Mapping[str, str], words: list[str]) -> Project | None:

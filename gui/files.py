@@ -26,6 +26,8 @@ PLACE_OF = {
     "sheet": Place.DATA,
     "pathways": Place.PATHWAY,
     "pair_list": Place.COEXPRESSION,
+    "gene_sets": Place.GENES,
+    "gene_list": Place.NETWORK,
 }
 
 

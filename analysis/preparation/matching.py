@@ -78,7 +78,9 @@ def likeness_z(study: Study, subjects: Mapping[str, str]) -> float:
     alike += alike.mean() - alike.mean(axis=0) - alike.mean(axis=1)[:, None]
     # Samples that were processed in the order of their numbers resemble the next number too.
     drift = (np.trace(alike, 1) + np.trace(alike, -1)) / 2 * len(alike) / (len(alike) - 1)
-    return float((np.trace(alike) - max(drift, 0)) / np.sqrt((alike**2).sum() / (len(alike) - 1) + 1e-24))
+    return float(
+        (np.trace(alike) - max(drift, 0)) / np.sqrt((alike**2).sum() / (len(alike) - 1) + 1e-24)
+    )
 
 
 def propose_matching(study: Study, sheet: Sheet, monitor: Monitor) -> Matching:

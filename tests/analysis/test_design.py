@@ -230,7 +230,9 @@ def test_replicates_that_drift_with_their_numbers_are_no_pairs():
 
 @pytest.mark.outside
 def test_the_arthritis_series_is_not_proposed_as_paired():
-    assert not MATCHING.run(opened(OUTSIDE / "geo/series_matrix/GSE55235_series_matrix.txt.gz")).pairs
+    assert not MATCHING.run(
+        opened(OUTSIDE / "geo/series_matrix/GSE55235_series_matrix.txt.gz")
+    ).pairs
 
 
 def test_pairs_are_proposed_from_a_column(designed):

@@ -33,3 +33,10 @@ def test_these_sheets_give_the_groups_of_a_plain_one(coexpath, tmp_path, sheet, 
 def test_a_clinical_table_matches_by_patient(coexpath):
     sheet = ("--samples", FAULTS / "tcga_clinical.tsv", "--groups", "I", "II")
     assert "Groups: II (4) against I (4)" in coexpath("inspect", FAULTS / "tcga.tsv", *sheet)
+
+
+def test_a_cls_file_that_tools_read_differently_needs_its_reading_named(coexpath):
+    command = ("inspect", FAULTS / "classes.gct", "--samples", FAULTS / "one_first.cls")
+    command += ("--groups", "normal", "tumor")
+    assert "--group-by “class, as in GSEA”" in coexpath(*command, status=2)
+    assert "tumor (3) against normal (3)" in coexpath(*command, "--group-by", "class, as in GSEA")
