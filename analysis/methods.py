@@ -4,6 +4,7 @@ import platform
 from importlib import import_module
 
 from models import VERSION
+from models.coexpression_settings import CurveSettings
 from models.errors import count, name_list
 from models.expression import Expression
 from models.project import Project
@@ -11,7 +12,6 @@ from models.results.network import HUB_RESAMPLES, HUBS, Network
 from models.results.ranking import Ranking, Stability
 from models.results.scan import Scan
 from models.results.screen import Calls
-from models.settings import CurveSettings
 
 BH = "Benjamini and Hochberg 1995"
 HOU = "Hou et al. 2020"

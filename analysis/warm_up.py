@@ -11,13 +11,15 @@ from analysis.pathway.reach import Chain, Unrolled
 from analysis.steps.coexpression import CALLS, GENOME_SCAN, PAIR, PAIR_TEST
 from analysis.steps.network import SHAPE
 from analysis.steps.pathway import TABLES
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.expression import Dataset, Input, Source
 from models.genes import load_names
 from models.monitor import Monitor
+from models.network_settings import EdgeSettings
 from models.pathway import Edge, Node, Pathway
 from models.project import PairList, Project
 from models.samples import Grouping, Sheet
-from models.settings import COLLECTIONS, OWN_SETS, CallSettings, CurveSettings, EdgeSettings
+from models.settings import COLLECTIONS, OWN_SETS
 
 
 def warm_up(monitor: Monitor) -> None:

@@ -12,7 +12,8 @@ from cli.remarks import say
 from models.formats.network import write_network
 from models.formats.tables import write_table
 from models.monitor import Monitor
-from models.settings import CutSettings, EdgeSettings, GeneSettings
+from models.network_settings import CutSettings, EdgeSettings
+from models.settings import GeneSettings
 from models.table import Table
 
 

@@ -8,10 +8,10 @@ from analysis.steps.coexpression import CALLS
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.errors import name_list
 from models.formats.tables import write_table
 from models.monitor import Monitor
-from models.settings import CallSettings, CurveSettings
 from models.table import Table
 
 

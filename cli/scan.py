@@ -9,9 +9,9 @@ from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
+from models.coexpression_settings import CurveSettings, ScanSettings
 from models.errors import InputError
 from models.monitor import Monitor
-from models.settings import CurveSettings, ScanSettings
 from models.table import Table
 
 

@@ -6,21 +6,17 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from models.coexpression_settings import CallSettings, CurveSettings, ScanSettings
 from models.design import Comparison, Covariate, Design, is_pairing
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
+from models.network_settings import CutSettings, EdgeSettings, EnrichmentSettings
 from models.pathway import Pathway
 from models.samples import ALL_SAMPLES, Group, Grouping, Sheet
 from models.settings import (
-    CallSettings,
-    CurveSettings,
-    CutSettings,
-    EdgeSettings,
-    EnrichmentSettings,
     GeneSettings,
     HeatMapSettings,
     LevelSettings,
-    ScanSettings,
     SetSettings,
     SimulationSettings,
 )

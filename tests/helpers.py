@@ -9,14 +9,16 @@ from analysis.opening.dropped import open_files
 from analysis.results import Computation, Results
 from analysis.saving import KINDS, load
 from analysis.steps import STEPS
+from models.coexpression_settings import ScanSettings
 from models.design import Comparison
 from models.expression import Dataset, Input, Source
 from models.formats.project import load_project
 from models.monitor import SILENT
+from models.network_settings import EnrichmentSettings
 from models.pathway import Edge, Node, Pathway
 from models.project import GeneSets, PairList, Project
 from models.samples import Grouping, Sheet
-from models.settings import EnrichmentSettings, ScanSettings, SetSettings
+from models.settings import SetSettings
 
 REFERENCE = Path(__file__).parent / "reference"
 OUTSIDE = Path(__file__).parents[2] / "shared" / "data" / "outside"

@@ -12,7 +12,9 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from analysis.steps import STEPS
-from models.settings import CurveSettings, EdgeSettings, SimulationSettings
+from models.coexpression_settings import CurveSettings
+from models.network_settings import EdgeSettings
+from models.settings import SimulationSettings
 from tests.helpers import REFERENCE, finished, small_project
 
 RECORD = REFERENCE / "versions.json"

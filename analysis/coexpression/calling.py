@@ -16,9 +16,9 @@ from analysis.parallel import in_parallel
 from analysis.stats import fdr
 from analysis.study import Study
 from models.arrays import Floats, Ints
+from models.coexpression_settings import CallSettings
 from models.monitor import Monitor
 from models.results.screen import Calls, Screen
-from models.settings import CallSettings
 
 ENOUGH = 20
 

@@ -17,11 +17,11 @@ from analysis.kernels import random_for
 from analysis.stats import p_with_freedom
 from analysis.study import Study
 from models.arrays import Floats
+from models.coexpression_settings import CurveSettings
 from models.errors import InputError, count
 from models.monitor import Monitor
 from models.results.pair import ChoiceMap, GroupFit, GroupTest, PairFit, ShuffleTest
 from models.samples import Group
-from models.settings import CurveSettings
 
 MAP_ORDERS = np.arange(2, 9)
 MAP_WIDTH = 24

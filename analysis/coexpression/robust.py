@@ -6,7 +6,7 @@ from analysis.coexpression import spline
 from analysis.coexpression.scoring import Method, informative_cod, method_of, standardised_pair
 from analysis.kernels import kernel
 from models.arrays import Floats, Ints
-from models.settings import CurveSettings
+from models.coexpression_settings import CurveSettings
 
 NEARLY_CONSTANT = 1e-4  # with less of y's sum of squares left, a subtraction would lose digits
 

@@ -15,10 +15,10 @@ from analysis.parallel import chunks, run_all
 from analysis.results import Computation, Step
 from analysis.study import Study
 from models.arrays import Floats, Ints
+from models.coexpression_settings import CurveSettings
 from models.errors import InputError
 from models.monitor import Monitor
 from models.results.scan import SMALLEST_ADJUSTED_P, Scan
-from models.settings import CurveSettings
 
 
 def _merit(scores: list[Scores], by: str) -> Floats:

@@ -8,8 +8,8 @@ from analysis.coexpression import MIN_SAMPLES, fitted, spline
 from analysis.kernels import kernel
 from analysis.parallel import chunks, in_parallel
 from models.arrays import Flags, Floats, Ints
+from models.coexpression_settings import CurveSettings
 from models.monitor import Monitor
-from models.settings import CurveSettings
 
 # What either method takes from x alone. CoD-B: control ranges, first control points and weights.
 # Fitted CoD: no ranges, degrees of freedom and the basis.

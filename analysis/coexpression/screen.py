@@ -9,12 +9,12 @@ from analysis.coexpression.scoring import score_many
 from analysis.parallel import chunks, in_parallel
 from analysis.stats import fdr
 from analysis.study import Study
+from models.coexpression_settings import CurveSettings
 from models.errors import InputError, name_list
 from models.formats.pairs import bundled_pairs
 from models.monitor import Monitor
 from models.project import PairList
 from models.results.screen import Screen
-from models.settings import CurveSettings
 
 
 def screen_pairs(

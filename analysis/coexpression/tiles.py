@@ -19,8 +19,8 @@ from analysis.coexpression.scoring import method_of, predictor_of, score
 from analysis.kernels import inlined, kernel
 from analysis.parallel import chunks
 from models.arrays import Floats, Ints
+from models.coexpression_settings import CurveSettings
 from models.monitor import Monitor
-from models.settings import CurveSettings
 
 ROUNDING = 2e-4  # float32 errors stay well below this
 LEAST_TOTAL = 0.02  # with less of a target's sum of squares left, float32 loses too many digits

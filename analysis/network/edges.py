@@ -14,12 +14,13 @@ from analysis.parallel import chunks
 from analysis.stats import correlation_p, midranks, pairwise_r, within_groups
 from analysis.study import Study
 from models.arrays import Floats, Ints
+from models.coexpression_settings import CurveSettings
 from models.errors import InputError, name_list
 from models.expression import Expression
 from models.monitor import Monitor
+from models.network_settings import EDGE_SCORERS, CutSettings, EdgeSettings
 from models.results.genes import Selection
 from models.results.network import HUB_RESAMPLES, HUBS, EdgeScores, Network
-from models.settings import EDGE_SCORERS, CurveSettings, CutSettings, EdgeSettings
 
 MOST_GENES = 4000
 MOST_EDGES = 200_000

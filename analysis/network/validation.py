@@ -8,9 +8,9 @@ from models.errors import InputError, name_list
 from models.expression import Expression
 from models.formats.gene_sets import bundled_sets
 from models.monitor import Monitor
+from models.network_settings import EnrichmentSettings
 from models.project import GeneSets, PairList
 from models.results.network import Network, Shape, Validation
-from models.settings import EnrichmentSettings
 from models.table import Column, Table, Text
 
 SET_SIZES = 3, 500  # in measured genes

@@ -3,11 +3,11 @@
 from analysis.results import Job, Step
 from analysis.steps.data import STUDY
 from analysis.study import Study
+from models.coexpression_settings import CurveSettings
 from models.project import Project
 from models.results.pair import ChoiceMap, GroupTest, PairFit
 from models.results.scan import Scan
 from models.results.screen import Calls, Screen
-from models.settings import CurveSettings
 
 
 def _curve(project: Project) -> CurveSettings:

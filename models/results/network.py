@@ -7,9 +7,9 @@ import numpy as np
 
 from models.arrays import Floats, Ints
 from models.errors import count
+from models.network_settings import EdgeSettings
 from models.project import Moves
 from models.results.genes import Selection
-from models.settings import EdgeSettings
 from models.table import Column, Table, Text
 
 HUBS = 10

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from models.arrays import Floats, Ints
-from models.settings import CurveSettings
+from models.coexpression_settings import CurveSettings
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import Floats, Ints
+from models.coexpression_settings import CurveSettings
 from models.design import comparison_of
 from models.errors import count
 from models.names import short
 from models.results.screen import ROBUST_HELP
 from models.samples import Group
-from models.settings import CurveSettings
 from models.table import Column, Table, Text
 
 SMALLEST_ADJUSTED_P = 0.001

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Flags, Floats, Ints
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.errors import count
 from models.names import short
 from models.samples import Group
-from models.settings import CallSettings, CurveSettings
 from models.table import Column, Table, Text
 
 PATTERNS = ("none", "linear", "nonlinear")

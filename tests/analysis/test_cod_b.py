@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from analysis.coexpression import spline
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import score_both_ways
-from models.settings import CurveSettings
+from models.coexpression_settings import CurveSettings
 from resources import resource
 from tests import slow
 from tests.helpers import REFERENCE, read_tsv

@@ -18,12 +18,14 @@ from analysis.steps.design import FACTORS, MATCHING
 from analysis.steps.genes import AGREEMENT, GENE_TEST
 from analysis.steps.network import NETWORK
 from analysis.steps.pathway import SUPPORT
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.design import Comparison, Covariate, covariate_of
 from models.errors import InputError
+from models.network_settings import EdgeSettings
 from models.pathway import Edge, Node, Pathway
 from models.project import PairList
 from models.samples import Grouping, Sheet
-from models.settings import CallSettings, CurveSettings, EdgeSettings, GeneSettings
+from models.settings import GeneSettings
 from tests.benchmarks.measure import project_of
 from tests.helpers import OUTSIDE, REFERENCE, loaded, opened
 

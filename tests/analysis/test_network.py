@@ -15,9 +15,10 @@ from analysis.steps.network import NETWORK, SELECTION, SHAPE, VALIDATION
 from models.design import Covariate
 from models.formats.network import write_network
 from models.monitor import SILENT
+from models.network_settings import EdgeSettings, EnrichmentSettings
 from models.project import GeneSets, PairList
 from models.samples import Grouping, Sheet
-from models.settings import EdgeSettings, EnrichmentSettings, GeneSettings
+from models.settings import GeneSettings
 from tests.benchmarks.measure import project_of
 from tests.benchmarks.network import aupr, dream, infer
 from tests.helpers import OUTSIDE, REFERENCE, bare, opened, read_tsv, rows_of

@@ -8,9 +8,9 @@ from analysis.coexpression.scan import with_details
 from analysis.coexpression.scoring import score
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.data import STUDY
+from models.coexpression_settings import CurveSettings, ScanSettings
 from models.monitor import SILENT
 from models.samples import Grouping, Sheet
-from models.settings import CurveSettings, ScanSettings
 from tests import slow
 from tests.benchmarks.measure import project_of, simulated
 

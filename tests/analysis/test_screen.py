@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from analysis.steps.coexpression import CALLS, PAIR_TEST, SCREEN
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.project import PairList
 from models.samples import Grouping, Sheet
-from models.settings import CallSettings, CurveSettings
 from tests.benchmarks.measure import project_of
 from tests.helpers import rows_of
 

@@ -6,8 +6,8 @@ from scipy import stats
 
 from analysis.coexpression.pair import p_shuffle
 from analysis.steps.data import PREPARE
+from models.coexpression_settings import CurveSettings
 from models.monitor import SILENT
-from models.settings import CurveSettings
 from tests import slow
 
 METHODS = [CurveSettings(), CurveSettings("fitted")]

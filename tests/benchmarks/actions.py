@@ -24,10 +24,12 @@ from analysis.steps.pathway import RANKING, STEADY
 from gui.app import warm_up
 from gui.tasks import Task
 from gui.widgets.figure_button import FigureDialog
+from models.coexpression_settings import CurveSettings
 from models.expression import Dataset, Input, Source
 from models.formats.tables import write_table
+from models.network_settings import CutSettings, EdgeSettings
 from models.samples import Sheet
-from models.settings import CurveSettings, CutSettings, EdgeSettings, GeneSettings
+from models.settings import GeneSettings
 from tests.benchmarks.measure import command, report, seconds
 from tests.benchmarks.window import new_user
 from tests.helpers import bare

@@ -8,8 +8,8 @@ import pandas as pd
 from analysis.examples import LEUKAEMIA
 from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN
 from analysis.warm_up import warm_up
+from models.coexpression_settings import CurveSettings, ScanSettings
 from models.monitor import SILENT
-from models.settings import CurveSettings, ScanSettings
 from tests.benchmarks.measure import command, in_r, project_of, report, simulated, timed_step
 from tests.helpers import OUTSIDE, bare
 

@@ -6,7 +6,8 @@ import pandas as pd
 from analysis.network.edges import weigh
 from analysis.steps.network import NETWORK
 from models.monitor import SILENT
-from models.settings import EdgeSettings, GeneSettings
+from models.network_settings import EdgeSettings
+from models.settings import GeneSettings
 from tests.benchmarks.measure import best, project_of, report, simulated, timed_step
 from tests.helpers import OUTSIDE
 

@@ -9,9 +9,9 @@ from analysis.examples import LEUKAEMIA
 from analysis.parallel import in_parallel
 from analysis.steps.coexpression import CALLS
 from analysis.steps.data import PREPARE
+from models.coexpression_settings import CurveSettings
 from models.monitor import SILENT
 from models.samples import Sheet
-from models.settings import CurveSettings
 from tests import slow
 from tests.helpers import bare
 

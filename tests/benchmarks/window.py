@@ -13,8 +13,9 @@ import platformdirs
 from PySide6.QtCore import QPoint
 
 from analysis.steps.data import PREPARE
+from models.network_settings import CutSettings
 from models.pathway import Edge, Node, Pathway
-from models.settings import CutSettings, GeneSettings
+from models.settings import GeneSettings
 from tests.helpers import bare
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip
 from analysis.examples import BLADDER
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST, SCREEN
 from analysis.steps.pathway import RANKING
-from models.settings import CurveSettings, ScanSettings
+from models.coexpression_settings import CurveSettings, ScanSettings
 from tests import slow
 from tests.benchmarks.measure import project_of, simulated
 from tests.gui.user import CONTROL, cell

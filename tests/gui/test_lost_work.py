@@ -95,7 +95,7 @@ from analysis.coexpression import calling
 from analysis.steps.coexpression import CALLS
 from analysis.steps.data import PREPARE
 from analysis.steps.coexpression import SCREEN
-from models.settings import CallSettings
+from models.coexpression_settings import CallSettings
 from tests.benchmarks.window import new_user
 from tests.helpers import small_project
 user, entered, gate, real = new_user(), threading.Event(), threading.Event(), calling.difference_p

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 
 from analysis.steps.network import EDGE_SCORES, NETWORK
 from gui.theme import LIGHT
-from models.settings import EdgeSettings
+from models.network_settings import EdgeSettings
 from tests.gui.user import cell
 
 

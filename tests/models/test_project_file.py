@@ -16,12 +16,12 @@ from analysis.steps.data import PREPARE
 from analysis.steps.genes import GENE_TEST
 from analysis.steps.network import EDGE_SCORES, HEAT_MAP, SHAPE
 from analysis.steps.pathway import RANKING, STABILITY
+from models.coexpression_settings import CallSettings
 from models.errors import InputError
 from models.formats.replacing import replacing
 from models.monitor import SILENT
 from models.recipe import Recipe
 from models.results.ranking_table import finding
-from models.settings import CallSettings
 from tests.helpers import REFERENCE, assert_same, finished, loaded, small_project
 
 

@@ -24,11 +24,11 @@ from gui.widgets.figure_button import figure_button
 from gui.widgets.panel import Panel, ResultPanel
 from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
+from models.coexpression_settings import CallSettings
 from models.formats.cells import text_rows
 from models.formats.pairs import parse_pairs
 from models.project import PairList
 from models.results.screen import Calls
-from models.settings import CallSettings
 
 BUNDLED = "Ligands and receptors"
 SHOWN = ("All pairs", "Coexpressed", "Gained or lost", "Not measured")
