@@ -4,17 +4,15 @@ import platform
 from importlib import import_module
 
 from models import VERSION
-from models.coexpression_settings import CurveSettings
 from models.errors import count, name_list
 from models.expression import Expression
 from models.project import Project
-from models.results.network import HUB_RESAMPLES, HUBS, Network
 from models.results.ranking import Ranking, Stability
-from models.results.scan import Scan
-from models.results.screen import Calls
 
 BH = "Benjamini and Hochberg 1995"
+COLLECTRI = "Müller-Dott et al. 2023"
 HOU = "Hou et al. 2020"
+IHW = "Ignatiadis et al. 2016"
 LI = "Li et al. 2009"
 LOUVAIN = "Blondel et al. 2008"
 RAZA = "Raza and Jaiswal 2013"
@@ -31,6 +29,8 @@ REFERENCES = {
     AGRAWAL: "Agrawal A, Balcı H, Hanspers K, et al. (2024). Nucleic Acids Res 52:D679–D689.",
     ASHBURNER: "Ashburner M, Ball CA, Blake JA, et al. (2000). Nat Genet 25:25–29.",
     CAMERA: "Wu D, Smyth GK (2012). Nucleic Acids Res 40:e133.",
+    COLLECTRI: "Müller-Dott S, Tsirvouli E, Vazquez M, et al. (2023). Nucleic Acids Res 51:10934–10949.",
+    IHW: "Ignatiadis N, Klaus B, Zaugg JB, Huber W (2016). Nat Methods 13:577–580.",
     LAW: "Law CW, Chen Y, Shi W, Smyth GK (2014). Genome Biol 15:R29.",
     LIBERZON: "Liberzon A, Birger C, Thorvaldsdóttir H, et al. (2015). Cell Syst 1:417–425.",
     MILACIC: "Milacic M, Beavers D, Conley P, et al. (2024). Nucleic Acids Res 52:D672–D678.",
@@ -71,101 +71,6 @@ def data(project: Project, prepared: Expression) -> str:
         text += " The data sets were joined on genes and quantile-normalised."
     genes = count(len(prepared.genes), "gene")
     return f"{text} The analysis used {genes} and took {project.design.comparison}."
-
-
-def curve(settings: CurveSettings) -> str:
-    interval = settings.interval or "the square root of each group's size"
-    score = (
-        "the fitted coefficient of determination (CoD): the adjusted R² of the best of a line, a "
-        "parabola and a spline on the predictor's ranks"
-        if settings.fitted
-        else f"the B-spline coefficient of determination (CoD-B) of CoExMiner ({LI}), with order "
-        f"k = {settings.order} and interval M = {interval}, both lowered where a group was too small"
-    )
-    return (
-        f"Coexpression was measured by {score}. P-values came from shuffling the target, with "
-        "multilevel splitting in the far tail."
-    )
-
-
-def screen(project: Project, calls: Calls) -> str:
-    settings = calls.settings
-    published = settings.rule == "published"
-    source = project.pair_list.name if project.pair_list else f"connectomeDB2020 ({HOU})"
-    level = f"P ≤ {settings.alpha:g}" if published else f"FDR ≤ {settings.alpha:g} ({BH})"
-    text = (
-        f"Of {count(len(calls.screen.pairs), 'measured pair')} from {source}, those with CoD ≥ "
-        f"{settings.min_cod:g} and {level} were called coexpressed, and linear if R² ≥ {settings.min_r2:g}."
-    )
-    if len(calls.screen.groups) == 2:
-        test = "" if published else " and a permutation test of that difference passed the same FDR"
-        text += (
-            " A pair was differential if it was coexpressed in one group and its CoDs differed by "
-            f"over {settings.min_difference:g}{test}."
-        )
-    return text
-
-
-def scan(found: Scan) -> str:
-    order = {
-        "cod": "CoD",
-        "nonlinear": "CoD minus R², then by the least CoD with one sample left out",
-        "difference": "the difference between the groups' CoDs",
-    }
-    return (
-        f"{found.summary} Pairs were ranked by {order[found.by]}, and P-values were multiplied by "
-        "the number of pairs searched."
-    )
-
-
-def _genes(project: Project) -> str:
-    genes = project.genes
-    if project.gene_list:
-        return "The genes came from a list."
-    if project.grouping is None:
-        return (
-            f"The {genes.most:,} most variable genes were taken."
-            if genes.most
-            else "All genes were taken."
-        )
-    level = f"FDR ≤ {genes.alpha:g} ({BH})" if genes.adjust == "fdr" else f"P ≤ {genes.alpha:g}"
-    most = f", keeping at most the {genes.most:,} largest changes" if genes.most else ""
-    return f"Genes were chosen by that test, at {level} and a {genes.fold:g}-fold change{most}."
-
-
-def _edge_samples(project: Project) -> str:
-    if project.grouping is None:
-        return "over all samples"
-    return {
-        "within": "with each group's mean removed",
-        "pooled": "over both groups pooled",
-        "reference": f"in {project.grouping.reference}",
-        "case": f"in {project.grouping.case}",
-    }[project.edges.edges_in]
-
-
-def network(project: Project, found: Network, resampled: bool) -> str:
-    score = project.edges.scorer.method
-    if project.edges.scorer.directed and project.regulators:
-        score += f", among {count(len(found.scores.sources), 'listed regulator')}"
-    rule = ""
-    if not (project.cut.cutoff or project.cut.top):
-        rule = " (FDR ≤ 0.05, and at most twice as many edges as genes)"
-    text = (
-        f"The network was reconstructed after {RAZA}. {_genes(project)} Pairs were scored by {score}, "
-        f"{_edge_samples(project)}. The strongest {found.size:,}, down to a score of "
-        f"{found.cutoff:.3g}, became edges{rule}. Modules were found by the Louvain method ({LOUVAIN})."
-    )
-    if resampled:
-        text += f" Hubs were counted among the {HUBS} best connected genes in {HUB_RESAMPLES} resamples."
-    sets = project.enrichment
-    if source := SET_SOURCES.get(sets.sets, project.gene_sets.name if project.gene_sets else ""):
-        tested = f"module {sets.module}" if sets.module else "the network"
-        text += (
-            f" The genes of {tested} were tested for enrichment in {source} by the hypergeometric "
-            "test, against all measured genes."
-        )
-    return text
 
 
 def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 from analysis.genes.sets import bundled_collection
 from analysis.pathway import recovery, simulate, steady
 from analysis.pathway.reach import Chain, Unrolled
-from analysis.steps.coexpression import CALLS, GENOME_SCAN, PAIR, PAIR_TEST
+from analysis.steps.coexpression import CALLS, CURVES, GENOME_SCAN, PAIR_TEST
 from analysis.steps.network import SHAPE
 from analysis.steps.pathway import TABLES
-from models.coexpression_settings import CallSettings, CurveSettings
+from models.coexpression_settings import PUBLISHED_CURVE, CallSettings, CurveSettings, ScanSettings
 from models.expression import Dataset, Input, Source
 from models.genes import load_names
 from models.monitor import Monitor
@@ -32,8 +32,8 @@ def warm_up(monitor: Monitor) -> None:
     for samples in (7, 14):  # the first is enumerated, the second counted and split
         values = np.arange(samples) + np.sin(np.arange(3 * samples)).reshape(3, samples) / 2
         source = Source("", ("A", "B", "C"), tuple(map(str, range(samples))), values)
-        project = Project(Dataset((Input(source),)), pair=("A", "B"))
-        for step in (PAIR, PAIR_TEST):
+        project = Project(Dataset((Input(source),)), pair=("A", "B"), curve=PUBLISHED_CURVE)
+        for step in (CURVES, PAIR_TEST):
             monitor.check()
             step.run(project, monitor)
     halves = dict(zip(source.samples, "ab" * 7, strict=True))
@@ -43,13 +43,21 @@ def warm_up(monitor: Monitor) -> None:
         grouping=Grouping("", "a", "b"),
         pair_list=PairList("", (project.pair,)),
     )
-    for method in ("cod-b", "fitted"):
-        for long_step in (GENOME_SCAN, CALLS):
+    for method, rule, ranking, by in (
+        ("fitted", "curves", "evidence", "cod"),
+        ("fitted", "curves", "evidence", "difference"),
+        ("fitted", "fdr", "cod", "cod"),
+        ("cod-b", "fdr", "cod", "cod"),
+    ):
+        project = replace(
+            project,
+            curve=CurveSettings(method),
+            calling=CallSettings(0, 0, 0, 1, rule),
+            scan=ScanSettings(by, rule=ranking),
+        )
+        for long_step in (CALLS, GENOME_SCAN):
             monitor.check()
-            long_step.run(
-                replace(project, curve=CurveSettings(method), calling=CallSettings(0, 0, 0, 1)),
-                monitor,
-            )
+            long_step.run(project, monitor)
     network = replace(project, gene_list=source.ids, edges=EdgeSettings("predictors"))
     SHAPE.run(network, monitor)
     loop = Pathway(nodes=tuple(map(Node, "ABC")), edges=(Edge("A", "B"),))

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.opening.lists import with_names
-from analysis.steps.network import NETWORK, SHAPE
+from analysis.steps.network import ANNOTATION
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
+from models.errors import sentences
 from models.formats.network import write_network
 from models.formats.tables import write_table
 from models.monitor import Monitor
@@ -22,13 +23,18 @@ def add_options(parser: ArgumentParser) -> None:
     add_settings(parser, GeneSettings)
     add_settings(parser, EdgeSettings)
     add_settings(parser, CutSettings)
-    parser.add_argument("--published", action="store_true", help="start from the paper's settings")
+    parser.add_argument(
+        "--published", action="store_true", help="the paper's method, on the values as measured"
+    )
     parser.add_argument("--gene-list", type=Path, metavar="FILE", help="take these genes instead")
     parser.add_argument(
         "--regulators", type=Path, metavar="FILE", help="the genes that may be predictors"
     )
     parser.add_argument(
         "--out-hubs", type=Path, metavar="FILE", help="also write each gene's centralities"
+    )
+    parser.add_argument(
+        "--out-modules", type=Path, metavar="FILE", help="also write each module's name and genes"
     )
     parser.epilog = "--out may also be a .sif or .graphml file."
 
@@ -46,13 +52,14 @@ def run(options: Namespace, monitor: Monitor) -> Table | None:
         if path := getattr(options, field):
             project = with_names(project, path, monitor, field)
     work.project = project
-    network = work.require(NETWORK)
-    say("; ".join(network.funnel) + ".")
-    graph = options.out and options.out.suffix.lower() in (".sif", ".graphml")
-    if graph or options.out_hubs:
-        shape = work.require(SHAPE)
-        if options.out_hubs:
-            write_table(shape.table().take(shape.hubs()), options.out_hubs)
-        if graph:
-            write_network(shape, options.out)
-    return None if graph else network.table()
+    found = work.require(ANNOTATION)
+    say("; ".join(found.network.funnel) + ".")
+    say(sentences(found.finding, found.caution))
+    if options.out_hubs:
+        write_table(found.gene_table(), options.out_hubs)
+    if options.out_modules:
+        write_table(found.module_table(), options.out_modules)
+    if options.out and options.out.suffix.lower() in (".sif", ".graphml"):
+        write_network(found, options.out)
+        return None
+    return found.edge_table()

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from analysis.opening.lists import with_pairs
 from analysis.steps.coexpression import CALLS
+from cli.curve_options import add_curve_options, curve_from
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
-from models.coexpression_settings import CallSettings, CurveSettings
+from models.coexpression_settings import CallSettings
 from models.errors import name_list
 from models.formats.tables import write_table
 from models.monitor import Monitor
@@ -23,17 +24,17 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a predictor and a target on each line (default: the bundled ligands and receptors)",
     )
-    add_settings(parser, CurveSettings)
+    add_curve_options(parser)
     add_settings(parser, CallSettings)
-    parser.add_argument("--published", action="store_true", help="the same as --rule published")
     parser.add_argument(
         "--out-unmeasured", type=Path, metavar="FILE", help="list the pairs that the data lacks"
     )
 
 
 def run(options: Namespace, monitor: Monitor) -> Table:
-    curve = settings_from(options, CurveSettings())
-    calling = settings_from(options, CallSettings(rule="published" if options.published else "fdr"))
+    calling = CallSettings(rule="published") if options.published else CallSettings()
+    calling = settings_from(options, calling)
+    curve = curve_from(options, papers_rule=options.published or not calling.by.compares_curves)
     work = computation_from(options, monitor)
     work.change(curve=curve, calling=calling)
     if options.pairs:
@@ -45,4 +46,5 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     elif calls.screen.unmeasured:
         say(f"Not measured: {name_list([f'{a}–{b}' for a, b, _ in calls.screen.unmeasured])}.")
     say("; ".join(calls.counts()) + ".")
+    say(calls.finding)
     return calls.table()

@@ -30,6 +30,12 @@ EDGE_SCORERS = {
     "fitted": EdgeScorer(title="Fitted CoD", method="the greater of their two fitted CoDs"),
     "predictors": EdgeScorer(
         title="Several predictors",
+        method="randomised forward selection of several predictors on half-samples, with each "
+        "target's weights averaged with those of its most correlated genes",
+        directed=True,
+    ),
+    "forward": EdgeScorer(
+        title="Forward selection",
         method="randomised forward selection of several predictors on half-samples",
         directed=True,
     ),
@@ -41,7 +47,9 @@ class EdgeSettings(Settings):
     method: str = setting(
         "pearson",
         "Edges by",
-        "Only several predictors suggest a direction.",
+        "How two genes are scored. Pearson and Spearman measure a straight or a steady relation, "
+        "and the two CoDs a curved one. Several predictors picks each gene's likely regulators, "
+        "and so suggests arrows; forward selection is its plain form.",
         choices={name: scorer.title for name, scorer in EDGE_SCORERS.items()},
     )
     edges_in: str = setting(
@@ -56,7 +64,27 @@ class EdgeSettings(Settings):
             "case": "Case only",
         },
     )
-
+    hidden_factors: str = setting(
+        "damp",
+        "Hidden factors",
+        "Array quality or the mix of cells can make thousands of unrelated genes correlate. Damping "
+        "turns such factors down where one dominates, so that specific relations show.",
+        choices={"damp": "Damped", "keep": "Kept"},
+    )
+    balance: str = setting(
+        "alike",
+        "Up and down",
+        "Where too many genes pass: as many of the rising as of the falling ones, or the largest "
+        "changes, which may all go one way.",
+        choices={"alike": "As many of each", "largest": "Largest changes"},
+    )
+    sources: str = setting(
+        "factors",
+        "Regulators",
+        "The genes that arrows may start from, unless you list your own: the known transcription "
+        "factors among the chosen genes, or any of them.",
+        choices={"factors": "Transcription factors", "any": "Any gene"},
+    )
     failed_samples: str = setting(
         "leave-out",
         "Failed samples",
@@ -74,7 +102,8 @@ class CutSettings(Settings):
     cutoff: float = setting(
         0.0,
         "Cutoff",
-        "Automatic keeps the strongest edges that pass FDR 0.05, two a gene at most.",
+        "The weakest score that makes an edge. Automatic keeps the strongest edges, two a gene at "
+        "most, of which no more than 5% may be chance.",
         low=1e-4,
         high=1,
         step=0.01,

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from models.coexpression_settings import CallSettings, CurveSettings, ScanSettings
+from models.coexpression_settings import PUBLISHED_CURVE, CallSettings, CurveSettings, ScanSettings
 from models.design import Comparison, Covariate, Design, is_pairing
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
@@ -163,6 +163,11 @@ class Project:
             return replace(self.design, groups=groups, subjects={})
         return self.design.within("both") if self.panels == "both" else self.design
 
+    def colour_of(self, group: str) -> int:
+        """Both groups together get one that is neither's."""
+        names = self.group_names() or [group]
+        return names.index(group) if group in names else -1
+
     @property
     def drawn_colour(self) -> int:
         """The first panel's colour. Both groups together get one that is neither's."""
@@ -204,6 +209,14 @@ class Project:
         kept = [i for i in range(len(self.data.inputs)) if i != index]
         return self.with_inputs([self.data.inputs[i] for i in kept], kept)
 
+    def with_pairs_preset(self, published: bool) -> "Project":
+        return replace(
+            self,
+            curve=PUBLISHED_CURVE if published else CurveSettings(),
+            calling=CallSettings(rule="published") if published else CallSettings(),
+            scan=replace(self.scan, rule="cod" if published else ScanSettings().rule),
+        )
+
     def with_network_preset(self, published: bool) -> "Project":
         if not published:
             return replace(self, genes=GeneSettings(), edges=EdgeSettings(), cut=CutSettings())
@@ -211,7 +224,7 @@ class Project:
         return replace(
             self,
             genes=genes,
-            edges=EdgeSettings("pearson", "pooled", failed_samples="keep"),
+            edges=EdgeSettings("pearson", "pooled", hidden_factors="keep", failed_samples="keep"),
             cut=CutSettings(0.85),
         )
 

@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from analysis.coexpression.scan import detailed
 from analysis.examples import BLADDER, LEUKAEMIA, Example
 from analysis.opening.data import with_data
 from analysis.opening.pathways import with_pathway
@@ -12,7 +9,6 @@ from analysis.opening.sheets import with_sheet
 from analysis.results import Computation, Results
 from analysis.saving import save
 from analysis.steps import STEPS
-from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.pathway import STABILITY
 from models.monitor import SILENT
 from models.pathway import COLUMN, ROW
@@ -47,8 +43,6 @@ def make(
     work = Computation(project, Results(), SILENT)
     for step in STEPS:
         work.result(step)
-    for step in (GENE_SCAN, GENOME_SCAN):
-        detailed(work, step, np.arange(1000))
     work.project = replace(project, reverse=True)
     work.result(STABILITY)
     save(project, work.results, example.path)

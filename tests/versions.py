@@ -12,7 +12,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from analysis.steps import STEPS
-from models.coexpression_settings import CurveSettings
+from models.coexpression_settings import CallSettings, CurveSettings
 from models.network_settings import EdgeSettings
 from models.settings import SimulationSettings
 from tests.helpers import REFERENCE, finished, small_project
@@ -30,11 +30,16 @@ def variants():
         "default": base,
         "fitted": replace(
             base,
-            curve=CurveSettings("fitted"),
+            curve=CurveSettings("fitted", tail="shuffles"),
+            calling=CallSettings(rule="fdr"),
+            scan=replace(base.scan, rule="cod"),
             edges=EdgeSettings("fitted"),
             simulation=SimulationSettings("reach"),
         ),
-        "published": base.with_network_preset(True),
+        "published": base.with_network_preset(True).with_pairs_preset(True),
+        "rewired": replace(
+            base, scan=replace(base.scan, by="difference"), edges=EdgeSettings("predictors")
+        ),
         "counts": replace(
             base, dataset=base.data.with_input(0, source=counts), edges=EdgeSettings("spearman")
         ),

@@ -15,10 +15,11 @@ from analysis.kernels import Random, kernel, random_for, uniform
 from analysis.parallel import in_parallel
 from analysis.stats import fdr
 from analysis.study import Study
-from models.arrays import Floats, Ints
+from models.arrays import Flags, Floats, Ints
 from models.coexpression_settings import CallSettings
 from models.monitor import Monitor
-from models.results.screen import Calls, Screen
+from models.results.calls import CANDIDATE, DIFFERENTIAL, LINEAR, NONLINEAR, Calls
+from models.results.screen import Screen
 
 ENOUGH = 20
 
@@ -97,24 +98,11 @@ def fisher_z(r: Floats, samples: Ints) -> Floats:
     return (z[1] - z[0]) / np.sqrt((1 / np.maximum(samples - 3, 1)).sum(axis=0))
 
 
-def call_pairs(study: Study, screen: Screen, settings: CallSettings, monitor: Monitor) -> Calls:
-    """Each pair's pattern in each group, and whether it differs (after Li, Sun and Zhan 2009)."""
-    published = settings.rule == "published"
-    significant = (screen.p if published else screen.fdr) <= settings.alpha
-    coexpressed = screen.varies & (screen.cod >= settings.min_cod) & significant
-    patterns = np.where(coexpressed, np.where(screen.r**2 >= settings.min_r2, 1, 2), 0)
+def _changes_of_cod(
+    study: Study, screen: Screen, coexpressed: Flags, settings: CallSettings, monitor: Monitor
+) -> tuple[Ints, Floats, Floats]:
+    """The calls of Li, Sun and Zhan (2009), and a test of their candidates: its P and FDR."""
     size = len(screen.pairs)
-    if len(screen.cod) < 2:
-        blank = np.full(size, np.nan)
-        return Calls(
-            screen=screen,
-            settings=settings,
-            patterns=patterns,
-            calls=np.zeros(size, int),
-            p=blank,
-            fdr=blank,
-            fisher_z=blank,
-        )
     rise = screen.cod[1] - screen.cod[0]
     stronger = np.where(rise > 0, coexpressed[1], coexpressed[0])
     candidate = stronger & screen.varies.all(axis=0) & (np.abs(rise) > settings.min_difference)
@@ -122,22 +110,38 @@ def call_pairs(study: Study, screen: Screen, settings: CallSettings, monitor: Mo
     most = 10_000 * min(math.ceil(2 * size / settings.alpha / 10_000), 20)
     known = screen.differences_tested
     new = [i for i in np.flatnonzero(candidate).tolist() if (i, most) not in known]
-    for i, p_value in zip(
-        new,
-        in_parallel(lambda i: difference_p(study, screen, i, most, monitor), new, monitor),
-        strict=True,
-    ):
+    tested = in_parallel(lambda i: difference_p(study, screen, i, most, monitor), new, monitor)
+    for i, p_value in zip(new, tested, strict=True):
         known[i, most] = p_value
     p = np.array([known[i, most] if candidate[i] else 1.0 for i in range(size)])
     adjusted = fdr(p)
-    calls = candidate.astype(int) + (candidate & (published | (adjusted <= settings.alpha)))
-    p, adjusted = np.where(candidate, [p, adjusted], np.nan)
+    passes = adjusted <= settings.alpha if settings.by.adjusts else True
+    calls = np.where(candidate, np.where(passes, DIFFERENTIAL, CANDIDATE), 0)
+    return calls, np.where(candidate, p, np.nan), np.where(candidate, adjusted, np.nan)
+
+
+def call_pairs(study: Study, screen: Screen, settings: CallSettings, monitor: Monitor) -> Calls:
+    """Each pair's pattern in each group, and whether it differs between the groups."""
+    significant = (screen.fdr if settings.by.adjusts else screen.p) <= settings.alpha
+    coexpressed = screen.varies & (screen.cod >= settings.min_cod) & significant
+    tests = screen.tests
+    bent = tests.bend_fdr <= settings.alpha if tests else screen.r**2 < settings.min_r2
+    calls: Ints = np.zeros(len(screen.pairs), int)
+    p: Floats = np.full(len(screen.pairs), np.nan)
+    adjusted = z = p
+    if len(screen.groups) == 2:
+        z = fisher_z(screen.r, screen.samples)
+        if tests and tests.changes:
+            p, adjusted = tests.changes.p, tests.changes.fdr
+            calls = np.where(adjusted <= settings.alpha, DIFFERENTIAL, 0)
+        else:
+            calls, p, adjusted = _changes_of_cod(study, screen, coexpressed, settings, monitor)
     return Calls(
         screen=screen,
         settings=settings,
-        patterns=patterns,
+        patterns=np.where(coexpressed, np.where(bent, NONLINEAR, LINEAR), 0),
         calls=calls,
         p=p,
         fdr=adjusted,
-        fisher_z=fisher_z(screen.r, screen.samples),
+        fisher_z=z,
     )

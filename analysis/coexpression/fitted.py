@@ -24,23 +24,53 @@ GRID = np.linspace(0, math.sqrt(-math.log(PERFECT)), 2048)
 
 
 @kernel
-def basis(x: Floats) -> Floats:
-    """Five orthonormal rows over the sorted x. Ties can leave some of them zero."""
+def places_of(x: Floats) -> Floats:
+    """The midranks of the sorted x, from 0 to 1."""
     n = len(x)
-    rows = np.empty((6, n))
+    places = np.empty(n)
     start = 0
     while start < n:
         stop = start + 1
         while stop < n and x[stop] == x[start]:
             stop += 1
-        midrank = (start + stop) / (2 * n)
         for i in range(start, stop):
-            rows[0, i] = 1.0
-            rows[1, i] = midrank - 0.5
-            rows[2, i] = (midrank - 0.5) ** 2
-            for k in range(3):
-                rows[3 + k, i] = max(midrank - KNOTS[k], 0.0) ** 2
+            places[i] = (start + stop) / (2 * n)
         start = stop
+    return places
+
+
+@kernel
+def places_in_order(values: Floats, order: Ints) -> Floats:
+    """The same for unsorted values. Their `order` has the gaps last, and those get no place."""
+    x = np.empty(len(order))
+    n = 0
+    while n < len(order) and not np.isnan(values[order[n]]):
+        x[n] = values[order[n]]
+        n += 1
+    return places_of(x[:n])
+
+
+@inlined
+def feature(d: int, place: float) -> float:
+    """The constant, the line, the parabola and the spline's three bends."""
+    if d < 3:
+        return 1.0 if d == 0 else place - 0.5 if d == 1 else (place - 0.5) ** 2
+    return max(place - KNOTS[d - 3], 0.0) ** 2
+
+
+@kernel
+def basis(x: Floats) -> Floats:
+    """Five orthonormal rows over the sorted x. Ties can leave some of them zero."""
+    return basis_at(places_of(x))
+
+
+@kernel
+def basis_at(places: Floats) -> Floats:
+    n = len(places)
+    rows = np.empty((6, n))
+    for d in range(6):
+        for i in range(n):
+            rows[d, i] = feature(d, places[i])
     for a in range(6):  # Gram-Schmidt
         for b in range(a):
             overlap = 0.0
@@ -57,27 +87,33 @@ def basis(x: Floats) -> Floats:
     return rows[1:]  # y is centred, so the constant explains nothing
 
 
+@inlined
+def freedoms_of(used: tuple[int, int, int], samples: int) -> tuple[int, int, int]:
+    """Each shape's degrees of freedom; 0 if it adds nothing or leaves under two for the error.
+
+    `used` counts the rows of the basis that each shape has, less those that ties have left zero.
+    """
+    most = samples - 3
+    return (
+        used[0] if used[0] <= most else 0,
+        used[1] if used[0] < used[1] <= most else 0,
+        used[2] if used[1] < used[2] <= most else 0,
+    )
+
+
 @kernel
 def freedoms(rows: Floats) -> Ints:
-    """Each shape's degrees of freedom; 0 if it adds nothing or leaves under two for the error."""
-    free = np.zeros(3, np.int64)
-    used = used_by_simpler = shape = 0
+    used = np.zeros(6, np.int64)
     for d in range(5):
         length = 0.0
         for i in range(rows.shape[1]):
             length += rows[d, i] ** 2
-        if length > 0.5:  # a row's length is 1 or 0
-            used += 1
-        if d + 1 == ENDS[shape]:
-            if used > used_by_simpler and rows.shape[1] - 1 - used >= 2:
-                free[shape] = used
-            used_by_simpler = used
-            shape += 1
-    return free
+        used[d + 1] = used[d] + round(length)  # a row's length is 1 or 0
+    return np.array(freedoms_of((used[ENDS[0]], used[ENDS[1]], used[ENDS[2]]), rows.shape[1]))
 
 
 @kernel
-def evidence(r2: float, shape: int, freedom: int, samples: int) -> float:
+def evidence(r2: float, shape: int, freedom: int, samples: float) -> float:
     """-ln P of the F-test, less the handicap: the incomplete beta function's power series."""
     x = min(max(1 - r2, PERFECT), 1 - 1e-16)
     a, b = (samples - 1 - freedom) / 2, freedom / 2
@@ -106,25 +142,47 @@ def adjusted(r2: float, freedom: int, samples: int) -> float:
 
 
 @kernel
+def best_shape(r2: tuple[float, float, float], free: Ints, samples: int) -> tuple[int, float]:
+    """The shape with the most evidence, and its adjusted R²."""
+    best_evidence = -np.inf
+    chosen = 0
+    cod = 0.0
+    for shape in range(3):
+        if free[shape]:
+            shape_evidence = evidence(r2[shape], shape, free[shape], samples)
+            if shape_evidence > best_evidence:
+                best_evidence = shape_evidence
+                chosen = shape
+                cod = adjusted(min(r2[shape], 1.0), free[shape], samples)
+    return chosen, cod
+
+
+@kernel
 def choose(rows: Floats, free: Ints, y: Floats) -> tuple[int, float]:
     """The best shape and its adjusted R², for a y of mean 0 and length 1."""
-    best_evidence = -np.inf
-    chosen = shape = 0
-    cod = r2 = 0.0
+    line = parabola = r2 = 0.0
     for d in range(5):
         overlap = 0.0
         for i in range(len(y)):
             overlap += rows[d, i] * y[i]
         r2 += overlap**2
-        if d + 1 == ENDS[shape]:
-            if free[shape]:
-                shape_evidence = evidence(r2, shape, free[shape], len(y))
-                if shape_evidence > best_evidence:
-                    best_evidence = shape_evidence
-                    chosen = shape
-                    cod = adjusted(min(r2, 1.0), free[shape], len(y))
-            shape += 1
-    return chosen, cod
+        if d + 1 == ENDS[0]:
+            line = r2
+        elif d + 1 == ENDS[1]:
+            parabola = r2
+    return best_shape((line, parabola, r2), free, len(y))
+
+
+def bar(least_evidence: float, shape: int, freedom: int, samples: float) -> float:
+    """An R² just below that which has this much evidence."""
+    low, high = 0.0, 1.0
+    for _ in range(14):
+        middle = (low + high) / 2
+        if evidence(middle, shape, freedom, float(samples)) < least_evidence:
+            low = middle
+        else:
+            high = middle
+    return low
 
 
 @lru_cache(maxsize=64)

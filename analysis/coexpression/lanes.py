@@ -74,6 +74,14 @@ def spread(_: Any, number: Any) -> Any:
 
 
 @intrinsic
+def plus(_: Any, a: Any, b: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.fadd(*values)
+
+    return LANES(LANES, LANES), build
+
+
+@intrinsic
 def less_product(_: Any, total: Any, a: Any, b: Any) -> Any:
     """total - a * b"""
 

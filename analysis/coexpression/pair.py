@@ -1,10 +1,13 @@
 """One pair of genes in each group: its curve, its P, and its dependence on M and k."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from analysis.coexpression import MIN_SAMPLES, fitted, spline
+from analysis.coexpression.difference import TwoGroups
+from analysis.coexpression.evidence import Genes, Question, groups_of
 from analysis.coexpression.robust import robust_cod
 from analysis.coexpression.scoring import (
     sample_order,
@@ -12,24 +15,28 @@ from analysis.coexpression.scoring import (
     score_both_ways,
     standardised_pair,
 )
-from analysis.coexpression.shuffles import SMALLEST_P, Plain, shuffle_test
+from analysis.coexpression.shuffles import ENUMERATE_TAIL, SMALLEST_P, Plain, shuffle_test
 from analysis.kernels import random_for
 from analysis.stats import p_with_freedom
 from analysis.study import Study
-from models.arrays import Floats
+from models.arrays import Floats, Ints
 from models.coexpression_settings import CurveSettings
 from models.errors import InputError, count
 from models.monitor import Monitor
-from models.results.pair import ChoiceMap, GroupFit, GroupTest, PairFit, ShuffleTest
+from models.results.pair import ChoiceMap, GroupFit, GroupTest, PairCurves, PairFit, ShuffleTest
+from models.results.screen import CHANGES
 from models.samples import Group
 
 MAP_ORDERS = np.arange(2, 9)
 MAP_WIDTH = 24
 SHOWN_SHUFFLES = 2000
+ONE_PAIR = np.array([[0, 1]])
+BY_FORMULA = 0.02  # below this P
+QUICK_FLOOR = 1e-10  # where the formula does not apply, P is followed this far
 
 
-def _values(study: Study, pair: tuple[str, str]) -> tuple[tuple[str, str], list[Floats]]:
-    """The pair's names in the data, and its two rows in each group."""
+def _rows(study: Study, pair: tuple[str, str]) -> tuple[tuple[str, str], Ints]:
+    """The pair's names in the data, and its two rows."""
     data = study.data
     if not all(pair):
         raise InputError("Type a predictor gene and a target gene.")
@@ -37,7 +44,7 @@ def _values(study: Study, pair: tuple[str, str]) -> tuple[tuple[str, str], list[
     if rows[0] == rows[1]:
         raise InputError(f"{data.genes[rows[0]]} predicts itself perfectly. Choose two genes.")
     names = data.genes[rows[0]], data.genes[rows[1]]
-    return names, study.matrices(np.array(rows))
+    return names, np.array(rows)
 
 
 def _fit(group: Group, names: tuple[str, str], values: Floats, settings: CurveSettings) -> GroupFit:
@@ -82,9 +89,41 @@ def fit_pair(
     study: Study, pair: tuple[str, str], settings: CurveSettings, monitor: Monitor
 ) -> PairFit:
     """The pair's curve and CoD in each group (CoExMiner, Eq. 1-3)."""
-    names, values = _values(study, pair)
-    fits = (_fit(g, names, rows, settings) for g, rows in zip(study.groups, values, strict=True))
+    names, rows = _rows(study, pair)
+    groups = zip(study.groups, study.matrices(rows), strict=True)
+    fits = (_fit(group, names, values, settings) for group, values in groups)
     return PairFit(*names, tuple(fits), settings)
+
+
+def both_curves(
+    study: Study, fit: PairFit, settings: CurveSettings, monitor: Monitor
+) -> PairCurves:
+    """The pair by the other method too, with the tests that a screen would make of it."""
+    pair = fit.predictor, fit.target
+    other_method = "cod-b" if fit.settings.fitted else "fitted"
+    other = fit_pair(study, pair, replace(settings, method=other_method), monitor)
+    groups = groups_of(study, _rows(study, pair)[1], monitor)
+
+    def p(question: Question) -> Floats:
+        return question.p(
+            np.concatenate([g.evidence(ONE_PAIR[:, 0], ONE_PAIR[:, 1], question) for g in groups])
+        )
+
+    change_p = np.nan
+    change = ""
+    if len(groups) == 2:
+        both = TwoGroups.of(study, np.hstack([group.values for group in groups]), monitor)
+        found = both.test(ONE_PAIR)
+        change_p = float(found.p[0])
+        change = CHANGES[found.changes[0]]
+    return PairCurves(
+        fitted=fit if fit.settings.fitted else other,
+        spline=other if fit.settings.fitted else fit,
+        related_p=p(Question.RELATED),
+        bend_p=p(Question.BENT),
+        change_p=change_p,
+        change=change,
+    )
 
 
 def p_shuffle(
@@ -118,20 +157,51 @@ def p_shuffle(
     return replace(test, p=p_with_freedom(test.p, freedom, freedom - spent)) if spent else test
 
 
+def pair_tests(
+    group: Genes,
+    pairs: Ints,
+    names: Sequence[tuple[str, str]],
+    settings: CurveSettings,
+    seed: int,
+    monitor: Monitor,
+) -> list[ShuffleTest]:
+    """P_shuffle of some pairs in one group.
+
+    A small P takes very many shuffles, so the F-test stands in where it can be trusted: with more
+    samples than can be enumerated, and without many ties.
+    """
+    formula = np.full(len(pairs), np.nan)
+    if settings.quick:
+        samples = np.count_nonzero(~np.isnan(group.values[pairs].sum(axis=1)), axis=1)
+        trusted = (samples > ENUMERATE_TAIL) & ~group.silent[pairs].any(axis=1)
+        found = group.evidence(pairs[trusted, 0], pairs[trusted, 1], Question.RELATED)
+        formula[trusted] = Question.RELATED.p(found)
+    floor = QUICK_FLOOR if settings.quick else SMALLEST_P
+    tests = []
+    for rows, name, p in zip(pairs, names, formula.tolist(), strict=True):
+        if p < BY_FORMULA:
+            tests.append(ShuffleTest(p, error=np.nan))
+        else:
+            values, item = group.values[rows], (seed, *name)
+            tests.append(p_shuffle(values, settings, item, monitor, spent=group.spent, floor=floor))
+    return tests
+
+
 def shuffle_pair(
     study: Study, pair: tuple[str, str], settings: CurveSettings, seed: int, monitor: Monitor
 ) -> tuple[GroupTest, ...]:
     """CoExMiner's P_shuffle in each group, with some shuffled CoDs to draw."""
-    names, groups = _values(study, pair)
+    names, pair_rows = _rows(study, pair)
     tests = []
-    for group, values, spent in zip(study.groups, groups, study.spent, strict=True):
+    for group, genes in zip(study.groups, groups_of(study, pair_rows, monitor), strict=True):
+        values = genes.values
         cods: Floats = np.full(1, np.nan)
         if (both := standardised_pair(values)) is not None:
             rng = np.random.default_rng(random_for(seed, *names))
             rows = np.vstack([both, rng.permuted(np.tile(both[1], (SHOWN_SHUFFLES, 1)), axis=1)])
             targets = np.arange(1, len(rows))
             cods = score(rows, np.zeros_like(targets), targets, settings).unclipped
-        test = p_shuffle(values, settings, (seed, *names), monitor, spent=spent)
+        (test,) = pair_tests(genes, ONE_PAIR, [names], settings, seed, monitor)
         tests.append(
             GroupTest(group.name, test, float(cods[0]), cods[1:], robust_cod(values, settings))
         )
@@ -140,7 +210,7 @@ def shuffle_pair(
 
 def map_choices(study: Study, pair: tuple[str, str], monitor: Monitor) -> ChoiceMap:
     """CoD-B over a grid of M and k, which shows whether it hangs on their choice."""
-    _, values = _values(study, pair)
+    values = study.matrices(_rows(study, pair)[1])
     widest = max(3, max(len(group.samples) for group in study.groups) // 2)
     intervals = np.arange(2, widest + 1)
     if len(intervals) > MAP_WIDTH:
@@ -148,6 +218,6 @@ def map_choices(study: Study, pair: tuple[str, str], monitor: Monitor) -> Choice
     cod = np.empty((len(values), len(intervals), len(MAP_ORDERS)))
     for group, i, k in np.ndindex(cod.shape):
         monitor.check()
-        settings = CurveSettings(interval=int(intervals[i]), order=int(MAP_ORDERS[k]))
+        settings = CurveSettings("cod-b", interval=int(intervals[i]), order=int(MAP_ORDERS[k]))
         cod[group, i, k] = score(values[group], np.array([0]), np.array([1]), settings).cod[0]
     return ChoiceMap(tuple(group.name for group in study.groups), intervals, MAP_ORDERS, cod)

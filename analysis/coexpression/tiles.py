@@ -22,7 +22,6 @@ from models.arrays import Floats, Ints
 from models.coexpression_settings import CurveSettings
 from models.monitor import Monitor
 
-ROUNDING = 2e-4  # float32 errors stay well below this
 LEAST_TOTAL = 0.02  # with less of a target's sum of squares left, float32 loses too many digits
 
 
@@ -198,14 +197,14 @@ class Targets:
                 high=high,
             )
 
-    def r2(self, predictors: slice, totals: Floats) -> Floats:
+    def r2(self, predictors: Ints, totals: Floats) -> Floats:
         x = self.values[predictors]
         centred = np.nan_to_num(x - np.nanmean(x, axis=1, keepdims=True))
         unit = (centred / np.linalg.norm(centred, axis=1, keepdims=True)).astype(np.float32)
         return (unit @ self.flat.T) ** 2 / totals
 
     def bounds(
-        self, predictors: slice, floor: float, less_r2: bool, monitor: Monitor
+        self, predictors: Ints, floor: float, less_r2: bool, monitor: Monitor
     ) -> tuple[Floats, Floats]:
         """Bounds on each CoD, or CoD minus R², that reaches the floor. They are not yet clipped at 0."""
         x = self.values[predictors]
@@ -231,7 +230,7 @@ class Targets:
                 for part in chunks(len(rest), 500_000 // x.shape[1]):
                     monitor.check()
                     targets = rest[part]
-                    predictor = np.full_like(targets, predictors.start + p)
+                    predictor = np.full_like(targets, predictors[p])
                     scores = score(self.values, predictor, targets, self.settings, floor)
                     merit = scores.cod - scores.r**2 if less_r2 else scores.cod
                     low[p, targets] = high[p, targets] = np.where(scores.varies, merit, np.nan)

@@ -27,7 +27,7 @@ def with_suggestions(
             "Predictors are chosen among the pathway's genes, so it needs at least two."
         )
     values = within_groups(group_values(study, genes))
-    weights, r = weigh(values, "predictors", np.arange(len(genes)), seed, monitor)
+    weights, r = weigh(values, "forward", np.arange(len(genes)), seed, monitor)
     drawn = {edge.ends for edge in pathway.edges if edge.directed}
     edges = []
     for target in (genes.index(gene) for gene in targets if gene in genes):

@@ -1,16 +1,21 @@
 """Several predictors for each gene, by randomised forward selection on many half-samples."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import ndtri
 
 from analysis.kernels import Random, kernel, random_for, uniform
+from analysis.network.ranks import ranked
 from analysis.parallel import in_parallel
+from analysis.stats import moments
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
 STEPS = 3
 OFFERED = 0.5  # the share of the candidates that each step may choose from
 TARGETS_A_DRAW = 8  # these share one draw of offers, which each step reads from a random start
+NEIGHBOURS = 20
 LEAST_FREE = 0.01  # a source with less variance of its own only repeats those already chosen
 
 
@@ -65,17 +70,27 @@ def _select(
     return chosen, explained
 
 
-def predictor_weights(
-    ranks: Floats, sources: Ints, seed: int, monitor: Monitor, rounds: int = 0
+def _normal_scores(values: Floats) -> Floats:
+    """Outliers cannot sway them. A gap counts as average."""
+    present = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
+    return np.nan_to_num(ndtri(ranked(values) / (present + 1))).astype(np.float32)
+
+
+def _unit_rows(values: Floats) -> Floats:
+    centred = values - values.mean(axis=1, keepdims=True)
+    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-20)
+    return centred
+
+
+def _explained(
+    forms: Sequence[Floats], sources: Ints, seed: int, monitor: Monitor, rounds: int
 ) -> Floats:
     """sources x targets: the variance that each source explains, averaged over half-samples.
 
-    This is our form of Note 2 in Li et al. 2009. It works on normal scores, which outliers cannot
-    sway, and a gap counts as average. With `rounds` at 0, fewer genes get more half-samples.
+    This is our form of Note 2 in Li et al. 2009. The half-samples take the `forms` of the data in
+    turn. With `rounds` at 0, fewer genes get more of them.
     """
-    genes, samples = ranks.shape
-    present = np.count_nonzero(~np.isnan(ranks), axis=1, keepdims=True)
-    normal_scores = np.nan_to_num(ndtri(ranks / (present + 1))).astype(np.float32)
+    genes, samples = forms[0].shape
     rounds = rounds or int(np.clip(4e8 / genes**2, 100, 600))
     offered = max(OFFERED, min(1.0, 5 / len(sources)))
     half_size = max(samples // 2, min(samples, 5))
@@ -84,9 +99,7 @@ def predictor_weights(
     def select_on_half(number: int) -> tuple[Ints, Floats]:
         random = random_for(seed, "predictors", number)
         columns = np.random.default_rng(random).permutation(samples)[:half_size]
-        half = normal_scores[:, columns]
-        half = half - half.mean(axis=1, keepdims=True)
-        half /= np.maximum(np.linalg.norm(half, axis=1, keepdims=True), 1e-20)
+        half = _unit_rows(forms[number % len(forms)][:, columns])
         return _select(half @ half[sources].T, sources, steps, offered, random)
 
     weights = np.zeros((genes, genes))
@@ -96,11 +109,44 @@ def predictor_weights(
     return weights / np.sqrt(np.maximum(weights.sum(axis=0), 1e-300))
 
 
-def favour_regulators(shares: Floats, real: Floats) -> Floats:
-    """Edge weights from 0 to 1, raised by the variance of each source's outgoing weights.
+def forward_selection(
+    values: Floats, sources: Ints, seed: int, monitor: Monitor, rounds: int = 0
+) -> Floats:
+    return _explained([_normal_scores(values)], sources, seed, monitor, rounds)
+
+
+def several_predictors(
+    values: Floats, sources: Ints, seed: int, monitor: Monitor, rounds: int = 0
+) -> Floats:
+    """Forward selection, with each target's weights averaged with those of its nearest genes.
+
+    Genes that move together share their regulators. Half of the rounds take the values as
+    measured, since a regulon often shows in a few extreme samples alone.
+    """
+    measured = _unit_rows(np.nan_to_num(values - moments(values)[1][:, None]).astype(np.float32))
+    weights = _explained([measured, _normal_scores(values)], sources, seed, monitor, rounds)
+    alike = np.maximum(measured @ measured.T, 0) ** 2
+    np.fill_diagonal(alike, 1)
+    size = min(NEIGHBOURS + 1, len(alike))
+    nearest = np.argpartition(-alike, size - 1, axis=1)[:, :size]
+    shares = np.take_along_axis(alike, nearest, axis=1)
+    shares /= shares.sum(axis=1, keepdims=True)
+    by_target = np.ascontiguousarray(weights[sources].T)
+    averaged = np.zeros_like(by_target)
+    for neighbour, share in zip(nearest.T, shares.T, strict=True):
+        monitor.check()
+        averaged += share[:, None] * by_target[neighbour]
+    weights[sources] = averaged.T
+    np.fill_diagonal(weights, 0)
+    return weights
+
+
+def edge_weights(shares: Floats, real: Floats, favour: bool) -> Floats:
+    """From 0 to 1. If told to `favour`, they rise with the variance of their source's weights.
 
     A true regulator explains a few targets well; a mere correlate explains many a little.
     Shuffled data is favoured as the `real` data is, since a regulator's chance edges rise too.
     """
-    strength = np.cbrt(shares * len(real) * real.var(axis=1, keepdims=True))
+    variance = real.var(axis=1, keepdims=True)
+    strength = np.cbrt(shares * len(real) * (variance if favour else variance.max()))
     return strength / (1 + strength)

@@ -23,6 +23,7 @@ def select_genes(
     data: Expression,
     test: GeneTest,
     settings: GeneSettings,
+    balance: str,
     listed: tuple[str, ...],
     monitor: Monitor,
 ) -> Selection:
@@ -42,6 +43,12 @@ def select_genes(
     if test.has_fold_changes:
         funnel.append(f"{len(rows):,} changed {settings.fold:g}-fold or more")
     rows = rows[np.argsort(-np.abs(test.change[rows]), kind="stable")]
-    if most and len(rows) > most:
+    if most and len(rows) > most and balance == "alike":
+        rising = test.change[rows] > 0
+        place = np.where(rising, np.cumsum(rising), np.cumsum(~rising))
+        rows = rows[np.sort(np.argsort(place, kind="stable")[:most])]
+        up = np.count_nonzero(test.change[rows] > 0)
+        funnel.append(f"{up:,} that rise most and {most - up:,} that fall most")
+    elif most and len(rows) > most:
         funnel.append(f"{most:,} with the largest change")
     return Selection(test, rows[:most], tuple(funnel), test.p_limit(settings))

@@ -1,8 +1,8 @@
 """The network against what is known: gene sets, and a reference network."""
 
 import numpy as np
-from scipy.stats import hypergeom
 
+from analysis.network.overlap import overlap_p
 from analysis.stats import fdr
 from models.errors import InputError, name_list
 from models.expression import Expression
@@ -11,6 +11,7 @@ from models.monitor import Monitor
 from models.network_settings import EnrichmentSettings
 from models.project import GeneSets, PairList
 from models.results.network import Network, Shape, Validation
+from models.settings import OWN_SETS
 from models.table import Column, Table, Text
 
 SET_SIZES = 3, 500  # in measured genes
@@ -23,7 +24,7 @@ def _overlap(network: Network, data: Expression, reference: PairList) -> str:
     known = {pair for pair in listed if len(pair) == 2 and pair <= chosen}
     shared = len(known & set(map(frozenset, rows[network.edges].tolist())))
     total = len(rows) * (len(rows) - 1) // 2
-    p = hypergeom.sf(shared - 1, total, len(known), network.size)
+    p = overlap_p(np.array([shared]), total, np.array([len(known)]), network.size)[0]
     return (
         f"{shared:,} of {network.size:,} edges are in {reference.name}, which has {len(known):,} among "
         f"the chosen genes. Chance would give {network.size * len(known) / total:.1f} (P = {p:.2g})."
@@ -39,12 +40,17 @@ def validate(
     monitor: Monitor,
 ) -> Validation:
     """Hypergeometric tests against the measured genes. The FDR counts every set of a fitting size."""
-    if settings.sets == "own" and own_sets is None:
+    if settings.sets != OWN_SETS:
+        data.index.require_knowledge("gene sets")
+    elif own_sets is None:
         raise InputError("Open a GMT file with your own gene sets.")
     network = shape.network
     selection = network.scores.selection
-    sets = (own_sets if own_sets and settings.sets == "own" else bundled_sets(settings.sets)).sets
-    row_of = {gene: data.index.find(gene) for gene in set().union(*sets.values())}
+    sets = (
+        own_sets if own_sets and settings.sets == OWN_SETS else bundled_sets(settings.sets)
+    ).sets
+    find = data.index.find if settings.sets == OWN_SETS else data.index.find_human
+    row_of = {gene: find(gene) for gene in set().union(*sets.values())}
     members = {
         name: {row for gene in genes if (row := row_of[gene]) is not None}
         for name, genes in sets.items()
@@ -59,8 +65,7 @@ def validate(
     hits = [sorted(data.genes[row] for row in rows & drawn) for rows in members.values()]
     found = np.array([len(genes) for genes in hits], int)
     sizes = np.array([len(rows) for rows in members.values()], int)
-    p = np.ones(len(names))
-    p[found > 0] = hypergeom.sf(found[found > 0] - 1, len(data.genes), sizes[found > 0], len(drawn))
+    p = overlap_p(found, len(data.genes), sizes, len(drawn))
     order = np.argsort(np.where(found > 0, p, 2), kind="stable")[: np.count_nonzero(found)]
     sets_of: dict[str, list[str]] = {}
     for i in order:
@@ -75,11 +80,17 @@ def validate(
                 "fold",
                 "Fold",
                 found / sizes * len(data.genes) / max(len(drawn), 1),
-                help="Over chance",
+                help="How many times more than chance would give",
                 style=".1f",
             ),
-            Column("p", "P", p, style=".2g"),
-            Column("fdr", "FDR", fdr(p), style=".2g"),
+            Column("p", "P", p, "The chance of so many, for this set alone", ".2g"),
+            Column(
+                "fdr",
+                "FDR",
+                fdr(p),
+                "The share of chance finds among the sets down to this one",
+                ".2g",
+            ),
             Column("genes", "Genes", Text.of([", ".join(genes) for genes in hits])),
         )
     )

@@ -1,26 +1,57 @@
 """The steps of the Coexpression workspace."""
 
+from dataclasses import replace
+from typing import Any
+
 from analysis.results import Job, Step
 from analysis.steps.data import STUDY
 from analysis.study import Study
-from models.coexpression_settings import CurveSettings
+from models.coexpression_settings import PUBLISHED_CURVE, CurveSettings
 from models.project import Project
-from models.results.pair import ChoiceMap, GroupTest, PairFit
+from models.results.calls import Calls
+from models.results.pair import ChoiceMap, Gallery, GroupTest, PairCurves, PairFit
 from models.results.scan import Scan
-from models.results.screen import Calls, Screen
+from models.results.screen import Screen
 
 
 def _curve(project: Project) -> CurveSettings:
-    """Fitted CoD reads neither M nor k."""
-    return CurveSettings("fitted") if project.curve.fitted else project.curve
+    """Without the settings that its method does not read."""
+    if project.curve.fitted:
+        return CurveSettings("fitted", tail=project.curve.tail)
+    return replace(project.curve, tail=PUBLISHED_CURVE.tail)
 
 
 def _drawn(project: Project) -> Job[Study]:
     return STUDY.of(project, design=project.drawn)
 
 
-def _scanned(project: Project) -> Job[Study]:
-    return STUDY.of(project, design=project.design.within(project.scan.within))
+def _scan(project: Project) -> dict[str, Any]:
+    """What both scans take."""
+    settings = project.scan
+    design = project.design
+    if settings.by != "difference":
+        design = design.within(settings.within)
+    return {
+        "study": STUDY.of(project, design=design),
+        "by": settings.by,
+        "rule": settings.rule if project.curve.fitted else "cod",
+        "settings": _curve(project),
+        "seed": project.seed,
+    }
+
+
+def _gallery(name: str, source: Step[Any]) -> Step[Gallery]:
+    def inputs(project: Project) -> dict[str, Any]:
+        job = source.of(project)
+        return {"study": job.inputs["study"], "source": job}
+
+    return Step(
+        kind=Gallery,
+        name=name,
+        title="Drawing the best pairs",
+        function="analysis.coexpression.gallery:gallery_of",
+        inputs=inputs,
+    )
 
 
 PAIR = Step(
@@ -29,6 +60,14 @@ PAIR = Step(
     title="Fitting the curve",
     function="analysis.coexpression.pair:fit_pair",
     inputs=lambda p: {"study": _drawn(p), "pair": p.pair, "settings": _curve(p)},
+    pace="instant",
+)
+CURVES = Step(
+    kind=PairCurves,
+    name="curves",
+    title="Comparing the curves",
+    function="analysis.coexpression.pair:both_curves",
+    inputs=lambda p: {"study": _drawn(p), "fit": PAIR.of(p), "settings": p.curve},
     pace="instant",
 )
 PAIR_TEST = Step(
@@ -54,6 +93,7 @@ SCREEN = Step(
         "study": STUDY.of(p),
         "listed": p.pair_list,
         "settings": _curve(p),
+        "with_curve_tests": p.calling.by.compares_curves,
         "seed": p.seed,
     },
     pace="long",
@@ -70,25 +110,16 @@ GENE_SCAN = Step(
     name="gene_scan",
     title="Scanning one gene",
     function="analysis.coexpression.scan:scan_gene",
-    inputs=lambda p: {
-        "study": _scanned(p),
-        "gene": p.scanned_gene or p.pair[0],
-        "role": p.scan.role,
-        "settings": _curve(p),
-        "seed": p.seed,
-    },
+    inputs=lambda p: {**_scan(p), "gene": p.scanned_gene or p.pair[0], "role": p.scan.role},
 )
 GENOME_SCAN = Step(
     kind=Scan,
     name="genome_scan",
     title="Scanning all pairs",
     function="analysis.coexpression.scan:scan_genome",
-    inputs=lambda p: {
-        "study": STUDY.of(p) if p.scan.by == "difference" else _scanned(p),
-        "by": p.scan.by,
-        "top": p.scan.top,
-        "settings": _curve(p),
-        "seed": p.seed,
-    },
+    inputs=lambda p: {**_scan(p), "top": p.scan.top},
     pace="long",
 )
+SCREEN_GALLERY = _gallery("screen_gallery", CALLS)
+GENE_GALLERY = _gallery("gene_gallery", GENE_SCAN)
+GENOME_GALLERY = _gallery("genome_gallery", GENOME_SCAN)

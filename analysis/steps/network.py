@@ -7,6 +7,7 @@ from analysis.steps.data import PREPARE, STUDY
 from analysis.steps.genes import GENE_TEST, SET_COURSE
 from models.arrays import Floats
 from models.project import Project
+from models.results.annotation import Annotation
 from models.results.genes import HeatMap, Selection
 from models.results.network import EdgeScores, Network, Shape, Validation
 
@@ -19,6 +20,7 @@ SELECTION = Step(
         "data": PREPARE.of(p),
         "test": GENE_TEST.of(p),
         "settings": p.genes,
+        "balance": p.edges.balance,
         "listed": p.gene_list,
     },
     pace="instant",
@@ -73,6 +75,13 @@ SHAPE = Step(
     title="Finding the hubs",
     function="analysis.network.topology:describe",
     inputs=lambda p: {"network": NETWORK.of(p)},
+)
+ANNOTATION = Step(
+    kind=Annotation,
+    name="annotation",
+    title="Naming the modules",
+    function="analysis.network.annotation:annotate",
+    inputs=lambda p: {"data": PREPARE.of(p), "shape": SHAPE.of(p), "own_sets": p.gene_sets},
 )
 HUB_STABILITY = Step(
     kind=Floats,

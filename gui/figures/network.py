@@ -1,36 +1,41 @@
 """The network, with all edges of a sign drawn as one item."""
 
+import textwrap
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols as SYMBOLS
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtGui import QPainter, QPen, QWheelEvent
 
-from gui.figures.base import Drag, Figure, LegendEntry, Strip, paint_legend
+from gui.figures.base import Drag, Figure, LegendEntry, Strip, paint_legend, write
 from gui.figures.labels import Labels
 from gui.figures.plot_items import Dots
 from gui.graph.items import COOL
-from gui.theme import WARM, colour
+from gui.theme import WARM, colour, pen
 from models.arrays import Floats, Ints
 from models.errors import count
 from models.genes import describe_symbol
 from models.project import Moves
-from models.results.network import HUBS, Network, Shape
+from models.results.annotation import Annotation
+from models.results.network import Network
 
 MOST_DRAWN = 10_000  # edges
 MOST_SMOOTH = 1500  # more edges are drawn without antialiasing
 CROWD = 500  # so many genes get smaller dots
 HEAD = 7  # pixels
+KEY_WIDTH = 215
 
 
 @dataclass(frozen=True)
 class NetworkView:
     network: Network
-    shape: Shape | None  # colours by module where it is given
+    annotation: Annotation | None  # it may lag behind while the cutoff is dragged
     picked: frozenset[str]
     moves: Moves
+    by_module: bool = True  # or coloured by fold change
 
 
 def _segments(starts: Floats, ends: Floats) -> Floats:
@@ -44,6 +49,13 @@ def _heads(starts: Floats, ends: Floats, pixel: Floats) -> Floats:
     across = along[:, ::-1] * [-0.5, 0.5]
     tips = starts + (ends - starts) * 0.68
     return np.hstack([_segments(tips, tips + (side * across - along) * pixel) for side in (1, -1)])
+
+
+def _key_pen(ink: str, kind: str) -> QPen:
+    line = pen(ink, 4 if kind == "wide" else 1.2)
+    if kind == "dashed":
+        line.setStyle(Qt.PenStyle.DashLine)
+    return line
 
 
 def _symbol(fold_change: float) -> str:
@@ -65,20 +77,41 @@ class NetworkFigure(Figure[NetworkView]):
         negative = self.theme.pen(WARM, opacity=0.8)
         negative.setStyle(Qt.PenStyle.DashLine)
         self._lines = [pg.PlotCurveItem(pen=pen, connect="pairs") for pen in (positive, negative)]
+        self._known = pg.PlotCurveItem(pen=self.theme.pen(self.theme.highlight, 5), connect="pairs")
         self._nodes = Dots(pen=self.theme.pen(self.theme.paper))
         self._rings = Dots(pen=self.theme.pen(self.theme.highlight, 2.5), brush=None)
-        for item in (*self._lines, self._nodes, self._rings):
+        for item in (self._known, *self._lines, self._nodes, self._rings):
             self.axes.addItem(item, ignoreBounds=True)
         self.labels = Labels(self.axes.vb, self.theme)
         self._entries: list[LegendEntry] = []
-        self._legend = Strip(18, self._paint_legend)
-        self.ci.addItem(self._legend, row=1, col=0)
+        self._legend = Strip(None, self._paint_legend)
+        self._legend.setMinimumWidth(KEY_WIDTH)
+        self._legend.setMaximumWidth(KEY_WIDTH)
+        self.ci.addItem(self._legend, row=0, col=1)
         self._restyle(result)
         self.axes.vb.sigTransformChanged.connect(self._follow_zoom)
         self.fit()
 
     def _paint_legend(self, painter: QPainter, box: QRectF) -> None:
-        paint_legend(painter, box.adjusted(8, 0, 0, 0), self._entries, self.theme.muted)
+        """One entry under the other. A module's name may take two lines."""
+        top = box.top() + 4
+        for name, ink, symbol in self._entries:
+            line = QRectF(box.left() + 4, top, box.width(), 16)
+            if symbol in SYMBOLS:
+                paint_legend(painter, line, [("", ink, symbol)], ink)
+            elif symbol:
+                painter.setPen(_key_pen(ink, symbol))
+                painter.drawLine(QPointF(line.left(), top + 8), QPointF(line.left() + 10, top + 8))
+            for part in textwrap.wrap(name, 32, max_lines=2, placeholder="…"):
+                write(
+                    painter,
+                    QRectF(line.left() + 15, top, box.width() - 15, 15),
+                    part,
+                    self.theme.text,
+                    11,
+                )
+                top += 13
+            top += 4
 
     def fit(self) -> None:
         if self.result:
@@ -92,22 +125,31 @@ class NetworkFigure(Figure[NetworkView]):
         self._restyle(new)
         return True
 
-    def _by_module(self, modules: Ints) -> tuple[list[str], list[LegendEntry]]:
+    def _by_module(self, known: Annotation) -> tuple[list[str], list[LegendEntry]]:
         """Each gene's colour, and the legend."""
-        palette = [*self.theme.groups[2:6], WARM, "#7b6fd0"]
-        inks = [
-            palette[module - 1] if module <= len(palette) else self.theme.muted
-            for module in modules
-        ]
-        used = palette[: modules.max()]
-        return inks, [(f"module {number}", ink, "o") for number, ink in enumerate(used, 1)]
+        palette = [*self.theme.groups[2:6], "#7b6fd0", "#a5642e"][: len(known.modules)]
+        grey = self.theme.groups[-1]
+        inks = [palette[m - 1] if 0 < m <= len(palette) else grey for m in known.shape.module]
+        named = zip(known.modules, palette, strict=False)
+        return inks, [(module.name, ink, "o") for module, ink in named]
 
-    def _by_change(self, changes: Floats, case: str) -> tuple[list[str], list[LegendEntry]]:
-        """Each gene's colour, and the legend."""
-        inks = np.select([changes > 0, changes < 0], [WARM, COOL], self.theme.accent).tolist()
-        if np.isnan(changes).all():
-            return inks, []
-        return inks, [(f"up in {case}", WARM, "t1"), (f"down in {case}", COOL, "t")]
+    def _key(self, view: NetworkView, changes: Floats, coloured: bool) -> list[LegendEntry]:
+        """Of the shapes and the lines."""
+        network = view.network
+        muted = self.theme.muted
+        entries = []
+        if not np.isnan(changes).all():
+            case = network.scores.selection.test.groups[-1].name
+            entries.append((f"Up in {case}", WARM if coloured else muted, "t1"))
+            entries.append((f"Down in {case}", COOL if coloured else muted, "t"))
+        if (network.scores.signs[: network.size] < 0).any():
+            entries.append(("One rises as the other falls", WARM, "dashed"))
+        if len(self._known_edges):
+            entries.append(("Known from earlier studies", self.theme.highlight, "wide"))
+        entries.append(("Larger: more edges. Bold: hubs", "", ""))
+        if network.size > MOST_DRAWN:
+            entries.append((f"The strongest {MOST_DRAWN:,} edges are drawn", "", ""))
+        return entries
 
     def _restyle(self, view: NetworkView) -> None:
         network = view.network
@@ -119,26 +161,26 @@ class NetworkFigure(Figure[NetworkView]):
         self._sizes = (6 + 14 * np.sqrt(degree / max(degree.max(), 4))).round()
         if len(degree) >= CROWD:
             self._sizes *= 0.55
-        if view.shape:
-            inks, self._entries = self._by_module(view.shape.module)
-            symbols = ["o"] * len(self._shown)
+        known = view.annotation
+        self._known_edges = np.flatnonzero(known.is_known[: network.size] if known else [])
+        changes = selection.test.fold_change[selection.rows]
+        if known and view.by_module and known.modules:
+            inks, modules = self._by_module(known)
         else:
-            changes = selection.test.fold_change[selection.rows]
-            inks, self._entries = self._by_change(changes, selection.test.groups[-1].name)
-            symbols = [_symbol(change) for change in changes[self._shown]]
+            inks = np.select([changes > 0, changes < 0], [WARM, COOL], self.theme.accent).tolist()
+            modules = []
+        self._entries = modules + self._key(view, changes, coloured=not modules)
+        symbols = [_symbol(change) for change in changes[self._shown]]
         brushes = {ink: pg.mkBrush(colour(ink, 0.92)) for ink in set(inks)}
         self._style = {
             "size": self._sizes[self._shown],
             "brush": [brushes[inks[i]] for i in self._shown],
             "symbol": symbols,
         }
-        note = "size: edges; dashed: negative"
-        if network.size > MOST_DRAWN:
-            note += f"; the strongest {MOST_DRAWN:,} edges are drawn"
-        self._entries.append((note, self.theme.paper, "o"))
         self._picked = [i for i in self._shown.tolist() if self._genes[i] in view.picked]
-        by_degree = self._shown[np.argsort(-degree[self._shown], kind="stable")]
-        self._named = list(dict.fromkeys([*self._picked, *by_degree.tolist()]))
+        needed = dict.fromkeys([*network.hubs().tolist(), *self._picked[:40]])
+        self._needed = len(needed)
+        self._named = list(dict.fromkeys([*needed, *self._picked, *network.ranked().tolist()]))
         self.places = network.scores.placed(view.moves)
         self._place()
         self._legend.update()
@@ -154,6 +196,8 @@ class NetworkFigure(Figure[NetworkView]):
             if network.scores.directed:
                 points = np.hstack([points, _heads(starts, ends, pixel)])
             line.setData(*points, connect="pairs", antialias=len(edges) < MOST_SMOOTH)
+        ends = self.places[network.edges[self._known_edges]]
+        self._known.setData(*_segments(ends[:, 0], ends[:, 1]), connect="pairs")
 
     def _follow_zoom(self) -> None:
         if self._view.network.scores.directed:  # the heads keep their size on the screen
@@ -168,7 +212,7 @@ class NetworkFigure(Figure[NetworkView]):
             names=[self._genes[i] for i in self._named],
             places=self.places[self._named],
             sizes=self._sizes[self._named],
-            needed=HUBS + min(len(self._picked), 40),
+            needed=self._needed,
         )
 
     def _gene_at(self, at: QPointF) -> int | None:
@@ -186,14 +230,23 @@ class NetworkFigure(Figure[NetworkView]):
         closest = start + share.clip(0, 1)[:, None] * way
         return self.nearest(self.axes, closest[:, 0], closest[:, 1], at, reach=4)
 
+    def _module_of(self, gene: int) -> str:
+        known = self._view.annotation
+        if known is None or not 0 < known.shape.module[gene] <= len(known.modules):
+            return ""
+        return f"\nModule: {known.modules[known.shape.module[gene] - 1].name}"
+
     def describe(self, at: QPointF) -> str:
         network = self._view.network
         if (gene := self._gene_at(at)) is not None:
             edges = count(int(network.degree[gene]), "edge")
-            return f"{describe_symbol(self._genes[gene])}\n{edges}"
+            return f"{describe_symbol(self._genes[gene])}\n{edges}{self._module_of(gene)}"
         if (edge := self._edge_at(at)) is not None:
             names = " and ".join(self._genes[i] for i in network.edges[edge])
-            return f"{names}: {network.scores.weights[edge]:.2f}\nDouble-click for the curve"
+            known = ""
+            if self._view.annotation and edge in self._known_edges:
+                known = f", known from {self._view.annotation.known[edge]}"
+            return f"{names}: {network.scores.weights[edge]:.2f}{known}\nDouble-click for the curve"
         return ""
 
     def grip(self, at: QPointF) -> Drag | None:

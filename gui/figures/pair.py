@@ -1,31 +1,42 @@
-"""A pair's samples and curve, one panel a group. M and k are dragged on it."""
+"""A pair's samples and both curves, one panel a group. M and k are dragged on it."""
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from gui.figures.base import CENTRE, RIGHT, Drag, Figure, Strip, write
 from gui.figures.plot_items import Dots
+from gui.figures.smoothing import smoothed
 from gui.theme import colour, pen
+from models.coexpression_settings import CurveSettings
 from models.errors import count
 from models.genes import describe_symbol
-from models.results.pair import GroupFit, GroupTest, PairFit
+from models.results.pair import GroupFit, GroupTest, PairCurves, PairFit
+from models.results.wording import COD_HELP, R2_HELP, ROBUST_HELP
 
 ORDERS = range(2, 9)
 TRACK = 168  # pixels
-WIDE = 380  # from this width on, a panel's heading names the genes
+WIDE, NARROW = 380, 220  # panels
+INDENT = 52
+P_HELP = "The chance of so high a CoD if the genes were unrelated, for this pair alone"
 
 
 @dataclass(frozen=True)
 class PairView:
-    fit: PairFit
+    curves: PairCurves
     tests: tuple[GroupTest, ...] | None  # None while they are computed
     first_colour: int = 0
+
+    @property
+    def fit(self) -> PairFit:
+        """The one that is dragged."""
+        return self.curves.spline
 
 
 class Tile(NamedTuple):
@@ -33,32 +44,57 @@ class Tile(NamedTuple):
 
     name: str
     value: str
+    help: str
     share: float  # of the width
+    least_width: int = 0  # of a panel that has room for it
+
+
+class PanelItems(NamedTuple):
+    heading: Strip
+    note: Strip
+    polygon: pg.PlotCurveItem
+    fitted: pg.PlotCurveItem
+    spline: pg.PlotCurveItem
+    controls: Dots
+
+
+def _dashed(line: QPen) -> QPen:
+    line.setDashPattern([3, 2.5])
+    return line
 
 
 def _number(value: float) -> str:
     return "–" if np.isnan(value) else f"{value:.2f}"
 
 
-def _tiles(fit: PairFit, group: GroupFit, test: GroupTest | None, width: float) -> list[Tile]:
-    """The narrower the panel, the fewer of them."""
-    title = fit.settings.title
-    cod, reverse_cod = _number(group.cod), _number(group.reverse_cod)
-    if width > WIDE:
-        tiles = [
-            Tile(f"{title} {fit.predictor} → {fit.target}", cod, share=4),
-            Tile(f"{fit.target} → {fit.predictor}", reverse_cod, share=2.9),
-        ]
-    elif width > 220:
-        tiles = [Tile(title, cod, share=3), Tile("Reverse", reverse_cod, share=2.4)]
-    else:
-        tiles = [Tile(title, cod, share=2)]
-    if width > 260:
-        tiles.append(Tile("Robust", _number(test.robust) if test else "…", share=1.5))
-    if width > 190:
-        tiles.append(Tile("R²", _number(group.r2), share=1.5))
-    tiles.append(Tile("P shuffle", test.test.text if test else "…", share=2.3))
-    return tiles
+def _tiles(view: PairView, index: int, box: QRectF) -> list[tuple[Tile, QRectF]]:
+    """Each with its place. The narrower the panel, the fewer of them."""
+    curves = view.curves
+    fitted, spline = curves.fitted.groups[index], curves.spline.groups[index]
+    test = view.tests[index] if view.tests else None
+    reverse = f"{curves.fitted.target} as the predictor: CoD"
+    tiles = [
+        Tile(
+            "CoD-B",
+            _number(spline.cod),
+            f"{COD_HELP}. This is for the published spline.\n{reverse} {_number(spline.reverse_cod)}",
+            share=2,
+        ),
+        Tile(
+            "Fitted CoD" if box.width() > NARROW else "Fitted",
+            _number(fitted.cod),
+            f"{COD_HELP}. This is for {fitted.shape}.\n{reverse} {_number(fitted.reverse_cod)}",
+            share=2.6,
+        ),
+        Tile("Line, R²", _number(fitted.r2), R2_HELP, share=2.2, least_width=260),
+        Tile("Robust", _number(test.robust) if test else "…", ROBUST_HELP, 2, least_width=320),
+        Tile("P", test.test.text if test else "…", P_HELP, share=2.6, least_width=160),
+    ]
+    tiles = [tile for tile in tiles if box.width() >= tile.least_width]
+    edges = np.cumsum([0, *(tile.share for tile in tiles)])
+    edges = box.left() + edges / edges[-1] * box.width()
+    boxes = (QRectF(left, 21, right - left, 35) for left, right in pairwise(edges.tolist()))
+    return list(zip(tiles, boxes, strict=True))
 
 
 class PairFigure(Figure[PairView]):
@@ -70,22 +106,22 @@ class PairFigure(Figure[PairView]):
         theme = self.theme
         self._view = result
         self.plots: list[pg.PlotItem] = []
-        self._items: list[tuple[Strip, pg.PlotCurveItem, pg.PlotCurveItem, Dots]] = []
+        self._items: list[PanelItems] = []
         all_x = np.concatenate([group.x for group in fit.groups])
         all_y = np.concatenate([group.y for group in fit.groups])
         across = len(fit.groups) if len(fit.groups) < 5 else (len(fit.groups) + 1) // 2
         for i, group in enumerate(fit.groups):
             ink = theme.group(result.first_colour + i)
             line, place = divmod(i, across)
-            heading = Strip(62, partial(self._paint_heading, i))
+            heading = Strip(56, partial(self._paint_heading, i))
             self.ci.addItem(heading, row=2 * line, col=place)
             plot = self.add_plot(row=2 * line + 1, col=place, x=fit.predictor, y=fit.target)
-            plot.getAxis("left").setWidth(52)
+            plot.getAxis("left").setWidth(INDENT)
             self.ci.layout.setColumnPreferredWidth(place, 1)
             if len(all_x):
                 plot.setRange(
                     xRange=(all_x.min(), all_x.max()),
-                    yRange=(all_y.min(), all_y.max()),
+                    yRange=(all_y.min(), all_y.max() + 0.05 * np.ptp(all_y)),  # room for a note
                     padding=0.06,
                 )
             size = 8 if len(all_x) < 200 else 5
@@ -98,10 +134,25 @@ class PairFigure(Figure[PairView]):
             curve = pg.PlotCurveItem(pen=theme.pen(ink, 2.6))
             curve.setSegmentedLineMode("off")
             controls = Dots(symbol="s", size=9, pen=theme.pen(ink, 1.6), brush=colour(theme.paper))
-            for item in (polygon, curve, controls):
+            fitted = pg.PlotCurveItem(pen=_dashed(theme.pen(theme.text, 1.8, opacity=0.85)))
+            fitted.setSegmentedLineMode("off")
+            for item in (polygon, curve, fitted, controls):
                 plot.addItem(item)
+            note = Strip(None, partial(self._paint_note, i))
+            note.setParentItem(plot.vb)
+            note.setZValue(10)
+            plot.vb.sigResized.connect(lambda box, note=note: note.resize(box.width(), 15))
             self.plots.append(plot)
-            self._items.append((heading, polygon, curve, controls))
+            self._items.append(
+                PanelItems(
+                    heading=heading,
+                    note=note,
+                    polygon=polygon,
+                    fitted=fitted,
+                    spline=curve,
+                    controls=controls,
+                )
+            )
         self._footer = Strip(30, self._paint_footer)
         self.ci.addItem(self._footer, row=2 * line + 2, col=0, colspan=across)
         self._place(result)
@@ -118,20 +169,23 @@ class PairFigure(Figure[PairView]):
 
     def _place(self, view: PairView) -> None:
         self._view = view
-        for group, (heading, polygon, curve, controls) in zip(
-            view.fit.groups, self._items, strict=True
+        curves = view.curves
+        for spline, fitted, items in zip(
+            curves.spline.groups, curves.fitted.groups, self._items, strict=True
         ):
-            polygon.setData(*group.controls)
-            curve.setData(*group.curve)
-            controls.setData(*group.controls)
-            heading.update()
+            items.polygon.setData(*spline.controls)
+            items.spline.setData(*spline.curve)
+            items.controls.setData(*spline.controls)
+            items.fitted.setData(*smoothed(fitted.curve))
+            items.heading.update()
+            items.note.update()
         self._footer.update()
 
     def _paint_heading(self, index: int, painter: QPainter, box: QRectF) -> None:
         theme = self.theme
         group = self._view.fit.groups[index]
-        box = box.adjusted(52, 0, 0, 0)
-        top = QRectF(box.left(), 0, box.width(), 22)
+        box = box.adjusted(INDENT, 0, 0, 0)
+        top = QRectF(box.left(), 0, box.width(), 20)
         facts = count(len(group.x), "sample")
         if box.width() < 200:
             facts = f"N = {len(group.x)}"
@@ -144,20 +198,18 @@ class PairFigure(Figure[PairView]):
         write(painter, name_box, group.group, ink, size=15, bold=True)
         if group.problem:
             write(painter, top.translated(0, 30), group.problem, theme.text)
-        else:
-            test = self._view.tests[index] if self._view.tests else None
-            self._paint_tiles(painter, box, _tiles(self._view.fit, group, test, box.width()))
-
-    def _paint_tiles(self, painter: QPainter, box: QRectF, tiles: list[Tile]) -> None:
-        all_shares = sum(tile.share for tile in tiles)
+            return
         size = 16 if box.width() > WIDE else 13
-        left = box.left()
-        for i, tile in enumerate(tiles):
-            width = tile.share / all_shares * box.width()
-            write(painter, QRectF(left, 25, width - 4, 15), tile.name, self.theme.muted, size=11)
-            value_box = QRectF(left, 40, width, 22)
-            write(painter, value_box, tile.value, self.theme.text, size=size, bold=i == 0)
-            left += width
+        for i, (tile, place) in enumerate(_tiles(self._view, index, box)):
+            write(painter, place.adjusted(0, 0, -4, -20), tile.name, theme.muted, size=11)
+            write(painter, place.adjusted(0, 14, 0, 0), tile.value, theme.text, size, bold=i < 2)
+
+    def _paint_note(self, index: int, painter: QPainter, box: QRectF) -> None:
+        if note := self._view.curves.disagreement(index):
+            if box.width() < WIDE:
+                note = "CoD-B differs by its control points."
+            painter.fillRect(box.adjusted(1, 0, 0, 0), colour(self.theme.warning, 0.85))
+            write(painter, box.adjusted(6, 0, 0, 0), note, self.theme.text, size=11)
 
     def stop(self, order: int) -> QPointF:
         """Where this k lies on the slider, in the footer."""
@@ -166,25 +218,25 @@ class PairFigure(Figure[PairView]):
 
     def _paint_footer(self, painter: QPainter, box: QRectF) -> None:
         self._paint_key(painter, box)
-        if not (self.on_paper or self._view.fit.settings.fitted):
+        if not self.on_paper:
             self._paint_slider(painter)
 
     def _key(self) -> list[tuple[str, str]]:
         """Each symbol and its meaning."""
-        if self._view.fit.settings.fitted:
-            return [("o", "Sample"), ("-", "Fitted curve")]
         control = "Control point" if self.on_paper else "Control point: drag it sideways to set M"
-        return [("o", "Sample"), ("-", "B-spline"), ("s", control)]
+        return [("o", "Sample"), ("--", "Fitted curve"), ("-", "CoD-B's spline"), ("s", control)]
 
     def _paint_key(self, painter: QPainter, box: QRectF) -> None:
         theme = self.theme
         x = box.left() + 58
-        right = box.right() if self.on_paper else box.right() - (TRACK + 110)
+        right = box.right() if self.on_paper else box.right() - (TRACK + 125)
         for symbol, name in self._key():
             painter.setPen(pen(theme.muted, 2.4 if symbol == "-" else 1.5))
             painter.setBrush(colour(theme.paper if symbol == "s" else theme.muted))
-            if symbol == "-":
-                painter.drawPolyline(QPolygonF([QPointF(x - 7, 15), QPointF(x + 5, 15)]))
+            if symbol == "--":
+                painter.setPen(_dashed(pen(theme.text, 1.6)))
+            if symbol in ("-", "--"):
+                painter.drawPolyline(QPolygonF([QPointF(x - 9, 15), QPointF(x + 6, 15)]))
             elif symbol == "o":
                 painter.drawEllipse(QPointF(x, 15), 3, 3)
             else:
@@ -196,7 +248,7 @@ class PairFigure(Figure[PairView]):
         order = self._view.fit.settings.order
         start, end = self.stop(ORDERS[0]), self.stop(ORDERS[-1])
         knob = self.stop(order)
-        write(painter, QRectF(start.x() - 80, 0, 62, 30), "Order k", theme.text, align=RIGHT)
+        write(painter, QRectF(start.x() - 102, 0, 84, 30), "Smoothing, k", theme.text, align=RIGHT)
         painter.setPen(pen(theme.line, 4))
         painter.drawLine(start, end)
         painter.setPen(pen(theme.accent, 4))
@@ -213,9 +265,19 @@ class PairFigure(Figure[PairView]):
                 return plot, group
         return None
 
+    def _on_slider(self, at: QPointF) -> bool:
+        track = QRectF(self.stop(ORDERS[0]), self.stop(ORDERS[-1])).adjusted(-14, -14, 14, 14)
+        return track.contains(self._footer.mapFromScene(at))
+
     def describe(self, at: QPointF) -> str:
         fit = self._view.fit
-        for plot in self.plots:
+        if self._on_slider(at):
+            return CurveSettings.specs()["order"].help
+        for index, (plot, items) in enumerate(zip(self.plots, self._items, strict=True)):
+            box = items.heading.rect().adjusted(INDENT, 0, 0, 0)
+            for tile, place in _tiles(self._view, index, box):
+                if place.contains(items.heading.mapFromScene(at)):
+                    return tile.help
             for side, gene in (("bottom", fit.predictor), ("left", fit.target)):
                 axis = plot.getAxis(side)
                 if axis.mapRectToScene(axis.rect()).contains(at):
@@ -227,10 +289,9 @@ class PairFigure(Figure[PairView]):
         return ""
 
     def grip(self, at: QPointF) -> Drag | None:
-        if self.result is None or self.result.fit.settings.fitted:
+        if self.result is None:
             return None
-        track = QRectF(self.stop(ORDERS[0]), self.stop(ORDERS[-1])).adjusted(-14, -14, 14, 14)
-        if track.contains(self._footer.mapFromScene(at)):
+        if self._on_slider(at):
             return self._drag_order
         if panel := self._panel(at):
             plot, group = panel

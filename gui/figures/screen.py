@@ -8,7 +8,8 @@ from gui.figures.base import Drag, Figure
 from gui.figures.plot_items import Dots
 from gui.theme import colour
 from models.arrays import Flags
-from models.results.screen import Calls
+from models.results.calls import Calls
+from models.results.screen import CHANGES
 
 ScreenView = tuple[Calls, tuple[str, str]]  # and the pair that is open
 
@@ -30,9 +31,9 @@ class ScreenFigure(Figure[ScreenView]):
         if two_groups:
             x_title, y_title = (f"{screen.settings.title} in {name}" for name in screen.names)
             points = screen.cod
-            gap = calls.settings.min_difference
+            gap = 0.0 if screen.tests else calls.settings.min_difference
         else:
-            x_title, y_title = "R²", screen.settings.title
+            x_title, y_title = "Straight line, R²", screen.settings.title
             points = np.array([screen.r[0] ** 2, screen.cod[0]])
             gap = 0.0
         self.xs, self.ys = np.where(screen.varies.all(axis=0), points, np.nan)
@@ -40,20 +41,25 @@ class ScreenFigure(Figure[ScreenView]):
         self.axes.getAxis("left").setWidth(44)
         for x, y in (([0, 1 - gap], [gap, 1]), ([gap, 1], [0, 1 - gap])):
             self.axes.addItem(pg.PlotCurveItem(x, y, pen=theme.pen(theme.muted, opacity=0.4)))
-        coexpressed = np.asarray(calls.patterns.any(axis=0))
-        changed = calls.calls > 0
-        rises = self.ys > self.xs
-        self._add_dots(~coexpressed, theme.muted, "o", size=3, opacity=0.35)
-        self._add_dots(coexpressed & (calls.calls == 0), theme.text, "o", size=6, opacity=0.7)
-        self._add_dots(changed & rises, theme.group(1), "t1", size=10, opacity=0.85)
-        self._add_dots(changed & ~rises, theme.group(0), "t", size=10, opacity=0.85)
+        unchanged = calls.calls == 0
+        self._add_dots(~calls.coexpressed & unchanged, theme.muted, "o", size=3, opacity=0.35)
+        self._add_dots(calls.coexpressed & unchanged, theme.text, "o", size=5, opacity=0.7)
+        entries = [("unchanged" if two_groups else "coexpressed", theme.text, "o")]
+        marks = {
+            "lost": (theme.group(0), "t"),
+            "gained": (theme.group(1), "t1"),
+            "reversed": (theme.group(3), "d"),
+            "reshaped": (theme.group(2), "s"),
+        }
+        for code, name in enumerate(CHANGES):
+            if (changed := calls.changes == code).any():
+                self._add_dots(changed, *marks[name], size=8, opacity=0.8)
+                entries.append((name, *marks[name]))
         self._ring = Dots(size=17, pen=theme.pen(theme.text, 1.6), brush=None)
         self.axes.addItem(self._ring)
         self.axes.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-        entries = [("coexpressed", theme.text, "o")]
-        if two_groups:
-            entries += [("gained", theme.group(1), "t1"), ("lost", theme.group(0), "t")]
-        self.ci.addItem(self.legend(entries, height=18, indent=8), row=1, col=0)
+        for line, start in enumerate(range(0, len(entries), 3), 1):
+            self.ci.addItem(self.legend(entries[start : start + 3], 13, indent=8), row=line, col=0)
         self.adjust(result, result)
 
     def adjust(self, old: ScreenView, new: ScreenView) -> bool:

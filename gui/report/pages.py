@@ -19,7 +19,8 @@ from PySide6.QtGui import (
 
 from gui.figures.base import CENTRE, write
 from gui.figures.export import DPI, MM, drawn, paint_figure
-from gui.report.findings import Listing, Part, Picture, Section
+from gui.report.findings import Section
+from gui.report.parts import Listing, Part, Picture
 from gui.theme import LIGHT, font
 from models.formats.replacing import write_bytes
 from models.settings import Paper

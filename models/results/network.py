@@ -10,10 +10,19 @@ from models.errors import count
 from models.network_settings import EdgeSettings
 from models.project import Moves
 from models.results.genes import Selection
+from models.results.wording import about
 from models.table import Column, Table, Text
 
 HUBS = 10
 HUB_RESAMPLES = 50
+FEWEST_HUB_EDGES = 3
+HUB_HELP = f"One of the {HUBS} best connected genes, with {FEWEST_HUB_EDGES} edges or more"
+
+
+@dataclass(frozen=True)
+class Damping:
+    largest_share: float  # of all genes' variance, that the strongest hidden factor had
+    strength: float  # from 0 to 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,6 +42,7 @@ class EdgeScores:
     by_chance: Floats  # how many pairs would score this much by chance
     histogram: tuple[Ints, Floats]  # of all pairs: counts and edges
     proposed: int  # how many edges to start with
+    damping: Damping | None  # where hidden factors were damped
     places: Floats = field(compare=False)  # genes x 2; rounding moves them far, and harmlessly
 
     @property
@@ -67,13 +77,26 @@ class Network:
         return np.bincount(self.edges.ravel(), minlength=len(self.scores.values))
 
     @property
+    def by_chance(self) -> float:
+        """So many of its edges."""
+        return float(min(self.scores.by_chance[self.size - 1], self.size)) if self.size else 0.0
+
+    def ranked(self) -> Ints:
+        """The genes with an edge: most edges first, and then the strongest."""
+        weights = np.repeat(self.scores.weights[: self.size], 2)
+        strength = np.bincount(self.edges.ravel(), weights, minlength=len(self.scores.values))
+        return np.lexsort((-strength, -self.degree))[: np.count_nonzero(self.degree)]
+
+    def hubs(self) -> Ints:
+        leading = self.ranked()[:HUBS]
+        return leading[self.degree[leading] >= FEWEST_HUB_EDGES]
+
+    @property
     def funnel(self) -> tuple[str, ...]:
         if not self.size:
             return (*self.scores.selection.funnel, "no edge passes the cutoff")
-        expected = min(self.scores.by_chance[self.size - 1], self.size)
-        chance = f"about {expected:,.0f}" if expected >= 1 else "under one"
         edges = f"{count(self.size, 'edge')} among {np.count_nonzero(self.degree):,} genes"
-        return (*self.scores.selection.funnel, f"{edges}; {chance} by chance")
+        return (*self.scores.selection.funnel, f"{edges}; {about(self.by_chance)} by chance")
 
     def table(self) -> Table:
         scores = self.scores
@@ -82,8 +105,10 @@ class Network:
         columns = [
             Column("source", labels[0], Text.coded(self.genes, self.edges[:, 0])),
             Column("target", labels[1], Text.coded(self.genes, self.edges[:, 1])),
-            Column("sign", "Sign", Text.coded("-+", positive)),
-            Column("weight", "Weight", scores.weights[: self.size], style=".3f"),
+            Column("sign", "Sign", Text.coded("-+", positive), "Whether the two rise together"),
+            Column(
+                "weight", "Weight", scores.weights[: self.size], "Its score, from 0 to 1", ".3f"
+            ),
         ]
         if not scores.settings.scorer.correlation:
             reverse = scores.reverse[: self.size]
@@ -102,21 +127,20 @@ class Shape:
     component: Ints  # from 1, largest first; 0 for a gene without edges
     module: Ints
 
-    def hubs(self) -> Ints:
-        degree = self.network.degree
-        return np.lexsort((-self.betweenness, -degree))[: np.count_nonzero(degree)]
-
     def table(self, stays: Floats | None = None) -> Table:
         """In the order of the chosen genes."""
         network = self.network
         selection = network.scores.selection
+        is_hub = np.isin(np.arange(len(self.module)), network.hubs())
         columns = [
             Column("gene", "Gene", Text.of(network.genes)),
-            Column("degree", "Degree", network.degree, help="Its number of edges", style="d"),
+            Column("degree", "Edges", network.degree, help="Its degree", style="d"),
+            Column("hub", "Hub", Text.coded(("no", "yes"), is_hub.astype(int)), help=HUB_HELP),
             Column(
                 "log2_fold_change",
                 "log2 fold change",
                 selection.test.fold_change[selection.rows],
+                help="Case over reference: +1 is twice as much, and −1 half",
                 style=".2f",
             ),
             Column(
@@ -140,8 +164,10 @@ class Shape:
                 help="How many of its partners are partners too",
                 style=".2f",
             ),
-            Column("component", "Component", self.component, style="d"),
-            Column("module", "Module", self.module, help="By the Louvain method", style="d"),
+            Column(
+                "component", "Component", self.component, "Its separate piece of the network", "d"
+            ),
+            Column("module", "Module", self.module, help="Its cluster of linked genes", style="d"),
         ]
         if network.scores.directed:
             leaving, entering = (
@@ -153,7 +179,8 @@ class Shape:
             ]
         if stays is not None:
             help = "The share of resamples in which it is among the ten best connected genes"
-            columns.insert(2, Column("stays_hub", "Stays a hub", stays, help=help, style=".0%"))
+            stays = np.where(network.degree >= FEWEST_HUB_EDGES, stays, np.nan)
+            columns.insert(3, Column("stays_hub", "Stays a hub", stays, help=help, style=".0%"))
         return Table(tuple(columns))
 
 
@@ -165,7 +192,7 @@ class Validation:
 
     def notes(self, shape: Shape, own: Mapping[str, str]) -> Table:
         """Gene by gene, as in the paper's Table 1."""
-        gene, degree = shape.table().take(shape.hubs()).columns[:2]
+        gene, degree = shape.table().take(shape.network.ranked()).columns[:2]
         texts = (("note", "Your note", own), ("sets", "Its gene sets", self.sets_of))
         columns = (
             Column(name, title, Text.of([cells.get(g, "") for g in gene.values.tolist()]))

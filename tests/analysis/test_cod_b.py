@@ -62,7 +62,7 @@ def test_constant_genes():
     flat, rising = np.full(12, 0.1), np.arange(12.0)
     assert cod(flat, rising) == 0
     assert cod(rising, flat) == 1
-    assert not score_both_ways(np.array([rising, flat]), CurveSettings()).varies[0]
+    assert not score_both_ways(np.array([rising, flat]), CurveSettings("cod-b")).varies[0]
 
 
 def test_interval_and_order_are_lowered_to_fit_the_group():
@@ -87,7 +87,19 @@ def test_robust_cod_is_the_least_without_any_one_sample(seed, samples, interval,
     )
 
 
-def test_a_pair_that_rests_on_one_sample_has_no_robust_cod():
+@pytest.mark.parametrize("seed", range(12))
+def test_the_fitted_robust_cod_holds_on_heavy_ties_and_in_large_groups(seed):
+    rng = np.random.default_rng(seed)
+    samples = (9, 30, 150)[seed % 3]
+    x = np.maximum(rng.normal(size=samples), seed % 2 - 1).round(seed // 4)
+    y = x ** (1 + seed % 2) + rng.normal(size=samples) / 3
+    kept = [np.arange(samples) != out for out in range(samples + 1)]
+    expected = min(cod(x[rest], y[rest], method="fitted") for rest in kept)
+    assert robust_cod(np.array([x, y]), CurveSettings()) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("method", ["cod-b", "fitted"])
+def test_a_pair_that_rests_on_one_sample_has_no_robust_cod(method):
     spike = np.eye(12)[0]
     assert cod(spike, spike) == pytest.approx(1)
-    assert robust_cod(np.array([spike, spike]), CurveSettings()) == 0
+    assert robust_cod(np.array([spike, spike]), CurveSettings(method)) == 0

@@ -8,10 +8,9 @@ from scipy import stats
 
 from analysis.examples import BLADDER
 from analysis.network.edges import hub_stability
-from analysis.network.topology import describe
 from analysis.steps.data import PREPARE, STUDY
 from analysis.steps.genes import GENE_TEST
-from analysis.steps.network import NETWORK, SELECTION, SHAPE, VALIDATION
+from analysis.steps.network import ANNOTATION, NETWORK, SELECTION, SHAPE, VALIDATION
 from models.design import Covariate
 from models.formats.network import write_network
 from models.monitor import SILENT
@@ -20,7 +19,7 @@ from models.project import GeneSets, PairList
 from models.samples import Grouping, Sheet
 from models.settings import GeneSettings
 from tests.benchmarks.measure import project_of
-from tests.benchmarks.network import aupr, dream, infer
+from tests.benchmarks.truth.networks import aupr, dream4, ecoli, scored
 from tests.helpers import OUTSIDE, REFERENCE, bare, opened, read_tsv, rows_of
 
 
@@ -73,8 +72,9 @@ def test_as_published_on_the_bladder_data():
 
 
 def test_topology_matches_networkx_and_exports(leukaemia, tmp_path):
-    shape = SHAPE.run(leukaemia)
-    write_network(shape, tmp_path / "n.graphml")
+    found = ANNOTATION.run(leukaemia)
+    shape = found.shape
+    write_network(found, tmp_path / "n.graphml")
     graph = nx.read_graphml(tmp_path / "n.graphml")
     assert graph.number_of_edges() == shape.network.size > 50
     for name, measure in (
@@ -83,15 +83,18 @@ def test_topology_matches_networkx_and_exports(leukaemia, tmp_path):
         ("clustering", nx.clustering),
     ):
         assert dict(graph.nodes(data=name)) == pytest.approx(measure(graph))
-    assert hub_stability(STUDY.run(leukaemia), shape.network, SILENT)[shape.hubs()[:3]].min() > 0.3
+    assert (
+        hub_stability(STUDY.run(leukaemia), shape.network, SILENT)[shape.network.hubs()[:3]].min()
+        > 0.3
+    )
 
 
 def test_the_papers_network_has_its_hubs(leukaemia):
     pairs = [(row["source"], row["target"]) for row in read_tsv(REFERENCE / "raza_table2.tsv")]
     genes, ends = np.unique(pairs, return_inverse=True)
     network = NETWORK.run(leukaemia)
-    shape = describe(replace(network, scores=replace(network.scores, pairs=ends), size=55), SILENT)
-    hubs = {genes[i]: shape.network.degree[i] for i in shape.hubs()[:4]}
+    network = replace(network, scores=replace(network.scores, pairs=ends), size=55)
+    hubs = {genes[i]: network.degree[i] for i in network.hubs()[:4]}
     assert hubs == {"GJB5": 8, "PAK6": 8, "RND2": 7, "BNIP3": 7}
 
 
@@ -127,7 +130,7 @@ def test_shuffled_labels_leave_next_to_no_genes(leukaemia):
 
 def test_enrichment_is_fishers_test_and_overlap_is_counted(leukaemia):
     shape = SHAPE.run(leukaemia)
-    genes, hubs = shape.network.genes, shape.hubs()
+    genes, hubs = shape.network.genes, shape.network.ranked()
     sets = GeneSets("own", {"hubs": (*(genes[i].lower() for i in hubs[:5]), "AADAC", "NOPE")})
     known = PairList("known", tuple((genes[b], genes[a]) for a, b in shape.network.edges[:7]))
     found = VALIDATION.run(
@@ -143,8 +146,11 @@ def test_enrichment_is_fishers_test_and_overlap_is_counted(leukaemia):
 
 
 @pytest.mark.outside
-def test_dream4():
-    assert np.mean([aupr(infer(values), truth) for values, truth in map(dream, (1, 2, 3))]) > 0.21
+def test_several_predictors_find_known_regulons():
+    simulated = (aupr(scored(p, "predictors"), truth) for p, truth in map(dream4, (1, 2, 3)))
+    assert np.mean(list(simulated)) >= 0.23
+    project, truth = ecoli("dream5_ecoli")
+    assert aupr(scored(project, "predictors"), truth) >= 0.1
 
 
 @pytest.mark.outside

@@ -4,7 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from analysis.coexpression.scan import with_details
+from analysis.coexpression.details import with_details
 from analysis.coexpression.scoring import score
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.data import STUDY
@@ -47,7 +47,7 @@ def every_pair(values, curve):
 @pytest.mark.parametrize(
     "curve",
     [
-        CurveSettings(),
+        CurveSettings("cod-b"),
         CurveSettings("fitted"),
         CurveSettings("cod-b", 3, 2),
         CurveSettings("cod-b", 2, 6),
@@ -63,7 +63,9 @@ def test_the_best_rows_are_those_of_brute_force(curve, by, top):
         if by == "difference"
         else cod - r2 * (by == "nonlinear")
     )
-    scan = GENOME_SCAN.run(replace(project, curve=curve, scan=ScanSettings(by, top=top)))
+    scan = GENOME_SCAN.run(
+        replace(project, curve=curve, scan=ScanSettings(by, top=top, rule="cod"))
+    )
     ids = scan.pairs @ [GENES, 1]
     assert len(set(ids)) == top
     np.testing.assert_allclose(np.sort(-merit[ids]), np.sort(-merit)[:top], atol=1e-10)
@@ -78,7 +80,7 @@ def test_the_best_rows_are_those_of_brute_force(curve, by, top):
 @pytest.mark.parametrize("role", ["predictor", "target"])
 def test_one_gene_against_all(method, literal, role):
     values, project = awkward()
-    settings = ScanSettings(within="both", role=role)
+    settings = ScanSettings(within="both", role=role, rule="cod")
     scan = GENE_SCAN.run(
         replace(project, scanned_gene="g45", curve=CurveSettings(method), scan=settings)
     )
@@ -92,10 +94,11 @@ def test_one_gene_against_all(method, literal, role):
 def test_details_are_adjusted_for_the_search_and_small_groups_are_told():
     project = awkward()[1]
     scan = GENOME_SCAN.run(
-        replace(project, curve=CurveSettings("fitted"), scan=ScanSettings(top=5000))
+        replace(project, curve=CurveSettings("fitted"), scan=ScanSettings(top=5000, rule="cod"))
     )
     scan = with_details(STUDY.run(project), scan, np.array([0, 4999]), SILENT)
     assert scan.adjusted_p[[0, 4999]].tolist() == [0.001, 1]
     assert np.isnan(scan.adjusted_p[1:-1]).all()
     assert "no pair can be significant" not in scan.summary
-    assert "no pair can be significant" in GENOME_SCAN.run(project_of(simulated(GENES, 8))).summary
+    small = project_of(simulated(GENES, 8)).with_pairs_preset(True)
+    assert "no pair can be significant" in GENOME_SCAN.run(small).summary

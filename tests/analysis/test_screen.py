@@ -36,8 +36,10 @@ def planted():
 
 
 @pytest.mark.parametrize("method", ["cod-b", "fitted"])
-def test_planted_pairs_are_called(planted, method):
-    calls = CALLS.run(replace(planted[1], curve=CurveSettings(method)))
+@pytest.mark.parametrize("rule", ["curves", "fdr"])
+def test_planted_pairs_are_called(planted, method, rule):
+    calling = CallSettings(rule=rule, alpha=0.01)
+    calls = CALLS.run(replace(planted[1], curve=CurveSettings(method), calling=calling))
     found = [
         (r["pattern_reference"], r["pattern_case"], r["change"], r["call"])
         for r in rows_of(calls.table())
@@ -48,6 +50,7 @@ def test_planted_pairs_are_called(planted, method):
         ("linear", "linear", "", "none"),
     ]
     assert set(found[3:]) == {("none", "none", "", "none")}
+    assert "2 change their relation from a to b" in calls.finding
     assert (
         calls.screen.coverage
         == "20 pairs measured; 1 not in the data; 1 of a gene with itself dropped."
@@ -75,6 +78,7 @@ def test_the_table_and_the_pair_view_give_one_p_on_any_number_of_threads(planted
 
 
 def test_the_leukaemia_screen_as_published(leukaemia):
-    calls = CALLS.run(replace(leukaemia, calling=CallSettings(rule="published")))
+    calls = CALLS.run(leukaemia.with_pairs_preset(True))
     assert calls.screen.self_pairs == 21
     assert np.bincount(calls.calls, minlength=3)[1:].tolist() == [0, 7]
+    assert "does not allow for chance: 0 pass a test" in calls.finding

@@ -10,7 +10,7 @@ from models.coexpression_settings import CurveSettings
 from models.monitor import SILENT
 from tests import slow
 
-METHODS = [CurveSettings(), CurveSettings("fitted")]
+METHODS = [CurveSettings("cod-b"), CurveSettings("fitted")]
 
 
 def tested(x, y, settings=METHODS[0], seed=0):

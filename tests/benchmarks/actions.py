@@ -85,7 +85,7 @@ def actions(user, project, folder):
                 yield workspace.centre.tabText(i), partial(workspace.centre.setCurrentIndex, i)
         elif name == "Coexpression":
             yield "Another pair", lambda: document.look_at(pair=("ABL1", "BCR"))
-            yield "Fitted CoD", lambda: document.change("", curve=CurveSettings("fitted"))
+            yield "CoD-B", lambda: document.change("", curve=CurveSettings("cod-b"))
             yield "Undo", document.undo.undo
             yield "Run the screen", partial(document.run, SCREEN)
             workspace.below[1].setCurrentIndex(2)

@@ -14,7 +14,7 @@ from tests.benchmarks.measure import command, in_r, project_of, report, simulate
 from tests.helpers import OUTSIDE, bare
 
 PROBES = OUTSIDE / "cancer/all_full128_probes.tsv.gz"
-METHODS = (CurveSettings(), CurveSettings("fitted"))
+METHODS = (CurveSettings("cod-b"), CurveSettings("fitted"))
 
 
 def genome():

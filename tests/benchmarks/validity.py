@@ -1,21 +1,17 @@
 """Long statistical checks: python3 packaging/dev.py bench validity"""
 
-from dataclasses import replace
-
 import numpy as np
 
 from analysis.coexpression.pair import p_shuffle
 from analysis.examples import LEUKAEMIA
 from analysis.parallel import in_parallel
-from analysis.steps.coexpression import CALLS
 from analysis.steps.data import PREPARE
 from models.coexpression_settings import CurveSettings
 from models.monitor import SILENT
-from models.samples import Sheet
 from tests import slow
 from tests.helpers import bare
 
-METHODS = (CurveSettings(), CurveSettings("fitted"))
+METHODS = (CurveSettings("cod-b"), CurveSettings("fitted"))
 PATTERNS = (
     (lambda x: x, 0.7),
     (lambda x: 4 * (x - 0.5) ** 2, 0.6),
@@ -101,16 +97,6 @@ def tail():
     )
 
 
-def shuffled_labels():
-    project, clean = bare(LEUKAEMIA), 0
-    labels = project.sheet.columns["group"]
-    for seed in range(100):
-        values = np.random.default_rng(seed).permutation(list(labels.values())).tolist()
-        sheet = Sheet({"group": dict(zip(labels, values, strict=True))})
-        clean += not (CALLS.run(replace(project, sheet=sheet, seed=seed)).calls == 2).any()
-    print(f"Shuffled labels: {clean} of 100 screens call nothing differential")
-
-
 def run():
-    for check in (power, calibration, tail, shuffled_labels):
+    for check in (power, calibration, tail):
         check()

@@ -25,7 +25,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from analysis.examples import LEUKAEMIA
-from analysis.steps.coexpression import PAIR
+from analysis.steps.coexpression import CURVES
 from gui.app import make_application
 from gui.theme import system_theme
 from gui.window import Window
@@ -73,7 +73,7 @@ def run():
     user = new_user()
     user.document.reset(project_of(simulated(100, 128)))
     figure = user.go("Coexpression")[0].figure
-    group = user.document.result(PAIR).groups[0]
+    group = user.document.result(CURVES).spline.groups[0]
     start = user.in_plot(figure, figure.plots[0], *group.controls[:, 3])
     stops = [user.in_plot(figure, figure.plots[0], group.x[3 * m], 8) for m in range(2, 32)]
     frames(user, "Drag M, 128 samples", start, stops * 4)

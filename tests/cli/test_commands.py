@@ -85,7 +85,7 @@ def test_inspect_says_what_was_read_and_writes_the_matrix(coexpath, tmp_path):
 
 def test_scan_lists_one_genes_partners_and_the_best_pairs(coexpath, grouped):
     rows = read_tsv(coexpath("scan", *grouped, "--gene", "shh", "--within", "reference"))
-    assert next(float(r["cod"]) for r in rows if r["target"] == "SMO") == pytest.approx(
+    assert next(float(r["cod_b"]) for r in rows if r["target"] == "SMO") == pytest.approx(
         0.638051036, abs=1e-8
     )
     best = read_tsv(coexpath("scan", *grouped, "--top", 3, "--method", "fitted", "--p-values"))
@@ -94,6 +94,27 @@ def test_scan_lists_one_genes_partners_and_the_best_pairs(coexpath, grouped):
         coexpath("scan", *grouped, "--gene", best[0]["predictor"], "--top", 1, "--method", "fitted")
     )
     assert (first["target"], first["cod"]) == (best[0]["target"], best[0]["cod"])
+
+
+def test_the_published_scan_ranks_by_cod_b(coexpath, grouped):
+    rows = read_tsv(
+        coexpath("scan", *grouped, "--gene", "shh", "--within", "reference", "--published")
+    )
+    cods = {row["target"]: float(row["cod"]) for row in rows}
+    assert cods["SMO"] == pytest.approx(0.638051036, abs=1e-8)
+    assert list(cods.values()) == sorted(cods.values(), reverse=True)
+    assert "fdr" not in rows[0]
+
+
+def test_a_pair_is_not_buried_by_other_genes_gaps(coexpath):
+    rows = read_tsv(coexpath("scan", REFERENCE / "faults/scan_gappy.tsv", "--top", 2000))
+    assert {rows[0]["predictor"], rows[0]["target"], rows[0]["samples"]} == {"g0", "g1", "24"}
+
+
+def test_no_straight_line_is_nonlinear(coexpath):
+    faults = REFERENCE / "faults"
+    said = coexpath("pairs", faults / "straight_lines.tsv", "--pairs", faults / "pairs100.tsv")
+    assert {row["pattern"] for row in read_tsv(said)} == {"linear", "none"}
 
 
 def test_markers_limits_recovery_and_the_steady_state(coexpath, grouped):

@@ -101,7 +101,7 @@ from tests.helpers import small_project
 user, entered, gate, real = new_user(), threading.Event(), threading.Event(), calling.difference_p
 calling.difference_p = lambda *a: entered.set() or (gate.wait() and real(*a))
 document = user.document
-document.reset(replace(small_project(), calling=CallSettings(0, 0, 0, 1)))
+document.reset(replace(small_project(), calling=CallSettings(0, 0, 0, 1, "fdr")))
 document.change("", dataset=replace(user.project.data, excluded=("S3",)))
 user.go("Coexpression")
 document.run(SCREEN)

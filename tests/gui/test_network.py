@@ -20,10 +20,10 @@ def test_the_cutoff_is_dragged_and_the_layout_holds_still(example):
 
 def test_a_hub_and_its_neighbours_go_to_a_pathway(example):
     picture, _, below = example.go("Network")
-    for tab in (1, 2, 3, 0):
+    for tab in (1, 2, 3, 4, 0):
         below.setCurrentIndex(tab)
         example.settle()
-        assert below.currentWidget().table.model.rowCount() > 20
+        assert below.currentWidget().table.model.rowCount() > (2 if tab == 1 else 20)
     hubs = below.widget(0).table
     example.click_row(hubs, 0)
     example.click(picture.grow)
@@ -45,7 +45,8 @@ def test_a_dragged_gene_stays_where_it_was_put_and_hubs_are_named_apart(example)
     assert list(example.project.moves) == [network.genes[hub]]
     np.testing.assert_array_equal(figure.for_paper(LIGHT, figure.size()).places, figure.places)
     names, boxes = zip(*figure.labels.placed(), strict=True)
-    assert network.genes[hub] in names
+    assert {network.genes[i] for i in network.hubs()} <= set(names)
+    assert example.window.workspaces["Network"].top.text.text() == figure.result.annotation.finding
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
     example.document.undo.undo()
     np.testing.assert_array_equal(figure.places, network.scores.places)

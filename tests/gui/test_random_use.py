@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from analysis.results import Computation, Results
 from analysis.saving import load, save
 from analysis.steps import STEPS
-from analysis.steps.coexpression import PAIR
+from analysis.steps.coexpression import CURVES
 from analysis.steps.data import OVERVIEW
 from analysis.steps.network import NETWORK
 from analysis.steps.pathway import RANKING, TABLES
@@ -97,7 +97,7 @@ def check_shown(user):
     """A figure on show is current, and so is a table, unless it is marked."""
     document, project = user.document, user.project
     for kind, step, shown in (
-        (PairFigure, PAIR, lambda view: view.fit),
+        (PairFigure, CURVES, lambda view: view.curves),
         (NetworkFigure, NETWORK, lambda view: view.network),
         (SamplesFigure, OVERVIEW, lambda view: view.overview),
         (DegreeFigure, NETWORK, lambda view: view),

@@ -90,11 +90,11 @@ def edited(path, member, old, new):
 
 
 def test_a_setting_changed_in_the_file_outdates_its_results_alone(work, saved):
-    found = load(edited(saved, "project.json", '"order": 4', '"order": 2'))
+    found = load(edited(saved, "project.json", '"method": "fitted"', '"method": "cod-b"'))
     project, results = found.project, found.results
-    assert results.result(PAIR, project).groups[0].order == 2
+    assert results.result(PAIR, project).settings.method == "cod-b"
     assert results.result(SCREEN, project) is results.result(CALLS, project) is None
-    assert results.latest(SCREEN, project).settings.order == 4
+    assert results.latest(SCREEN, project).settings.method == "fitted"
     assert PAIR in found.changed and GENE_TEST not in found.changed
     assert "fitting the curve" in found.news and "screening the pairs" in found.news
     assert_same(results.result(RANKING, project), work[1].result(RANKING, work[0]))

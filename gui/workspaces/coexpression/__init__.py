@@ -1,17 +1,30 @@
 """One pair's curve, with the screens and scans that find pairs below it."""
 
+from functools import partial
+
+from analysis.steps.coexpression import CURVES
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import tabs
+from gui.widgets.basic import column, holding, tabs
+from gui.widgets.finding import FindingBar, MatchingOffer
 from gui.workspaces import Workspace
+from gui.workspaces.coexpression.listing import PairListing
 from gui.workspaces.coexpression.pair_panel import PairPanel
 from gui.workspaces.coexpression.scans import GenePanel, GenomePanel
 from gui.workspaces.coexpression.screen import ScreenPanel, ScreenSide
-from gui.workspaces.coexpression.side import CurveSide
+from gui.workspaces.coexpression.side import CurveSide, MethodSide
+
+INVITATION = "Which genes rise and fall together, and which pairs change between the groups?"
 
 
 def build(document: Document, files: Files) -> Workspace:
-    side = tabs({"Curve": CurveSide(document), "Screen results": ScreenSide(document)})
+    side = tabs(
+        {
+            "This pair": CurveSide(document),
+            "The screen": ScreenSide(document),
+            "Method": MethodSide(document),
+        }
+    )
     screen = ScreenPanel(document, files)
     screen.bar.run.clicked.connect(lambda: side.setCurrentIndex(1))
     below = tabs(
@@ -21,4 +34,25 @@ def build(document: Document, files: Files) -> Workspace:
             "Scan all pairs": GenomePanel(document),
         }
     )
-    return Workspace(Place.COEXPRESSION, PairPanel(document), ("Settings", side), ("Pairs", below))
+
+    def finding() -> tuple[str, str]:
+        """That of the list below, or else that of the pair."""
+        listing = below.currentWidget()
+        assert isinstance(listing, PairListing)
+        text, caution = listing.finding()
+        if text:
+            return text, caution
+        curves = document.result(CURVES) if all(document.project.pair) else None
+        return curves.finding if curves else INVITATION, ""
+
+    onward = "Network", partial(document.workspace_wanted.emit, Place.NETWORK)
+    bar = FindingBar(document, finding, onward)
+    below.currentChanged.connect(bar.follow)
+    return Workspace(
+        Place.COEXPRESSION,
+        PairPanel(document),
+        ("Settings", side),
+        ("Pairs", below),
+        top=holding(column(MatchingOffer(document), bar, spacing=0)),
+        below_share=0.32,
+    )

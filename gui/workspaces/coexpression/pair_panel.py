@@ -1,6 +1,6 @@
 """The choice of a pair, and its curve in each group."""
 
-from analysis.steps.coexpression import PAIR, PAIR_TEST
+from analysis.steps.coexpression import CURVES, PAIR_TEST
 from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.figures.pair import PairFigure, PairView
@@ -60,7 +60,8 @@ class PairPanel(Panel):
     def refresh(self) -> None:
         document = self.document
         data = document.result(PREPARE)
-        fit = document.result(PAIR)
+        curves = document.result(CURVES)
+        fit = curves.spline if curves else None
         names = (fit.predictor, fit.target) if fit else document.project.pair
         for field, name in zip(self.fields, names, strict=True):
             field.data = data
@@ -72,9 +73,9 @@ class PairPanel(Panel):
             invitation = "Type a predictor and a target, or run the screen below to find a pair."
             self.stack.prompt(invitation)
             return
-        if fit is None:
-            self.stack.prompt(document.problem(PAIR) or "Fitting the curve…")
+        if curves is None:
+            self.stack.prompt(document.problem(CURVES) or "Fitting the curve…")
             return
-        view = PairView(fit, document.result(PAIR_TEST), document.project.drawn_colour)
+        view = PairView(curves, document.result(PAIR_TEST), document.project.drawn_colour)
         self.figure.show_result(view, document.theme)
         self.stack.reveal()

@@ -1,6 +1,7 @@
-"""The scans' tables. Robust CoDs and P-values fill in afterwards, visible rows first."""
+"""The scans' tables. Where they rank by CoD, P-values fill in afterwards, visible rows first."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 from pkgutil import resolve_name
 
@@ -8,30 +9,40 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from analysis.results import Step
-from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
+from analysis.steps.coexpression import GENE_GALLERY, GENE_SCAN, GENOME_GALLERY, GENOME_SCAN
 from analysis.steps.data import PREPARE
 from gui.document import Document, Topic
 from gui.tasks import Task
-from gui.widgets.basic import prose
 from gui.widgets.gene_field import GeneField
-from gui.widgets.panel import ResultPanel
 from gui.widgets.progress import RunBar, duration
 from gui.widgets.settings_form import SettingsForm
+from gui.workspaces.coexpression.listing import BY_GENE, PairListing
+from models.errors import sentences
 from models.monitor import Monitor
+from models.results.pair import Gallery
 from models.results.scan import Scan
 from models.table import Table
 
 BATCH_SECONDS = 0.4
-SAMPLE_PAIRS_A_SECOND = 2e10  # on two cores; once it runs, the true pace takes over
-GAP_COST = 300
+# On two cores; once a scan runs, the true pace takes over.
+SAMPLE_PAIRS_A_SECOND = 3e10
+GAP_COST = 300  # where a pair with gaps must be scored on its own
 
 
-class ScanPanel(ResultPanel):
-    def __init__(self, document: Document, step: Step[Scan], stem: str, *tools: QWidget) -> None:
-        self.within = SettingsForm(document, "scan", "within").inline()
-        super().__init__(document, step, stem, *tools[:-1], self.within, tools[-1])
-        self.summary = prose()
-        self.layout().addWidget(self.summary)  # type: ignore[union-attr]
+class ScanPanel(PairListing):
+    def __init__(
+        self,
+        document: Document,
+        steps: tuple[Step[Scan], Step[Gallery]],
+        stem: str,
+        before: Sequence[QWidget] = (),
+        after: Sequence[QWidget] = (),
+    ) -> None:
+        self.by, self.within = (
+            SettingsForm(document, "scan", n).inline() for n in ("by", "within")
+        )
+        tools = *before, self.by, self.within, *after
+        super().__init__(document, steps, stem, *tools, by_gene=steps[0] is GENOME_SCAN)
         self._scan: Scan | None = None
         self._table = Table(())
         self._batch = 4
@@ -40,18 +51,32 @@ class ScanPanel(ResultPanel):
     def forget(self) -> None:
         self._scan = None
 
+    def finding(self) -> tuple[str, str]:
+        scan = self.document.result(self.step)
+        if scan is None:
+            return "", ""
+        left = 0 if scan.tests else np.count_nonzero(np.isnan(scan.adjusted_p))
+        return scan.finding, sentences(scan.caution, f"P-values: {left:,} to go." if left else "")
+
     def _open(self, row: int) -> None:
-        if self._scan and row >= 0:
-            project = self.document.project
-            pooled = project.scan.within == "both" and self._scan.by != "difference"
-            gene = project.scanned_gene
-            if self.step is GENE_SCAN:  # it stays, though it may have been the pair's predictor
-                gene = gene or project.pair[0]
-            self.document.look_at(
-                pair=self._scan.pair(row),
-                panels="both" if pooled else project.panels.replace("both", "two"),
-                scanned_gene=gene,
-            )
+        if self._scan is None or row < 0:
+            return
+        if self.views.currentIndex() == BY_GENE:
+            gene = self._scan.genes.index(str(self._table["gene"].values[row]))
+            row = int(np.flatnonzero((self._scan.pairs == gene).any(axis=1))[0])
+        self.open_pair(self._scan.pair(row))
+
+    def _pooled(self) -> bool:
+        settings = self.document.project.scan
+        return settings.within == "both" and settings.by != "difference"
+
+    def open_pair(self, pair: tuple[str, str]) -> None:
+        project = self.document.project
+        gene = project.scanned_gene
+        if self.step is GENE_SCAN:  # it stays, though it may have been the pair's predictor
+            gene = gene or project.pair[0]
+        panels = "both" if self._pooled() else project.panels.replace("both", "two")
+        self.document.look_at(pair=pair, panels=panels, scanned_gene=gene)
 
     def _continue(self, scan: Scan) -> None:
         """One short batch at a time, so that scrolling is followed and other runs get their turn."""
@@ -68,7 +93,7 @@ class ScanPanel(ResultPanel):
         began = time.monotonic()
 
         def work(monitor: Monitor) -> Scan:
-            return resolve_name("analysis.coexpression.scan:with_details")(
+            return resolve_name("analysis.coexpression.details:with_details")(
                 study.compute(results), scan, rows, monitor
             )
 
@@ -90,32 +115,36 @@ class ScanPanel(ResultPanel):
         )
 
     def show_scan(self, invitation: str) -> None:
-        self.within.setVisible(self.document.project.grouping is not None)
+        project = self.document.project
+        self.within.setVisible(project.grouping is not None and project.scan.by != "difference")
         scan = self.document.latest(self.step) if self.showing(invitation) else None
-        self.summary.setVisible(scan is not None)
+        self.views.setVisible(scan is not None)
         if scan is None:
             return
-        if self.table.is_new(scan):
+        by_gene = self.views.currentIndex() == BY_GENE
+        if self.table.is_new(scan, by_gene):
             if not (self._scan is not None and scan.pairs is self._scan.pairs):
                 self._batch = 4
             self._scan = scan
-            self._table = scan.table()
-            self.table.show_table(self._table, subject=scan.pairs)
-        left = np.count_nonzero(np.isnan(scan.adjusted_p))
-        current = self.document.result(self.step)
-        to_go = f" P-values: {left:,} to go." if left and current else ""
-        self.summary.setText(scan.summary + to_go)
-        if current:
+            self._table = scan.gene_table() if by_gene else scan.table()
+            self.table.show_table(self._table, subject=None if by_gene else scan.pairs)
+        if by_gene and not len(self._table):
+            self.stack.prompt(
+                "Genes are counted by their pairs that beat chance, and there are none."
+            )
+        elif self.document.result(self.step) and not (scan.tests or by_gene):
             self._continue(scan)
+        self.show_gallery()
 
 
 class GenePanel(ScanPanel):
     def __init__(self, document: Document) -> None:
         self.gene = GeneField()
-        self.gene.setMaximumWidth(130)
+        self.gene.setMaximumWidth(100)
         self.gene.chosen.connect(lambda gene: document.look_at(scanned_gene=gene))
         self.role = SettingsForm(document, "scan", "role").inline()
-        super().__init__(document, GENE_SCAN, "partners", self.gene, self.role, QWidget())
+        self.role.rows.labelForField(self.role.fields["role"]).hide()
+        super().__init__(document, (GENE_SCAN, GENE_GALLERY), "partners", (self.gene, self.role))
 
     def refresh(self) -> None:
         project = self.document.project
@@ -127,24 +156,17 @@ class GenePanel(ScanPanel):
 class GenomePanel(ScanPanel):
     def __init__(self, document: Document) -> None:
         self.bar = RunBar(document, GENOME_SCAN, "Scan")
-        self.by, top = (SettingsForm(document, "scan", name).inline() for name in ("by", "top"))
-        super().__init__(document, GENOME_SCAN, "best pairs", self.by, top, self.bar)
+        super().__init__(document, (GENOME_SCAN, GENOME_GALLERY), "best pairs", after=(self.bar,))
 
     def refresh(self) -> None:
-        project = self.document.project
-        data = self.document.result(PREPARE)
         invitation = ""
-        if data:
+        if data := self.document.result(PREPARE):
             genes = len(data.genes)
-            design = GENOME_SCAN.of(project).inputs["study"].inputs["design"]
-            work = (
-                genes
-                * (genes + GAP_COST * data.gappy)
-                * sum(len(g.samples) + 30 for g in design.groups)
+            inputs = GENOME_SCAN.of(self.document.project).inputs
+            targets = genes + (GAP_COST * data.gappy if inputs["rule"] == "cod" else 0)
+            samples = sum(
+                len(group.samples) + 30 for group in inputs["study"].inputs["design"].groups
             )
-            time_ = duration(work / SAMPLE_PAIRS_A_SECOND)
-            invitation = (
-                f"Search all {genes * (genes - 1):,} ordered pairs. It takes about {time_}."
-            )
+            wait = duration(genes * targets * samples / SAMPLE_PAIRS_A_SECOND)
+            invitation = f"Search all {genes * (genes - 1) // 2:,} pairs. It takes about {wait}."
         self.show_scan(invitation)
-        self.within.setVisible(project.grouping is not None and project.scan.by != "difference")

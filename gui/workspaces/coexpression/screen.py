@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 
-from analysis.steps.coexpression import CALLS, SCREEN
+from analysis.steps.coexpression import CALLS, SCREEN, SCREEN_GALLERY
+from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.figures.screen import ScreenFigure
 from gui.files import Files
 from gui.widgets.basic import (
     STRETCH,
     ask_lines,
-    button,
     choice,
     column,
     fill,
@@ -21,21 +21,23 @@ from gui.widgets.basic import (
     row,
 )
 from gui.widgets.figure_button import figure_button
-from gui.widgets.panel import Panel, ResultPanel
+from gui.widgets.glossary import glossary
+from gui.widgets.panel import Panel
 from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
-from models.coexpression_settings import CallSettings
+from gui.workspaces.coexpression.listing import GALLERY, PairListing
+from gui.workspaces.coexpression.side import TERMS
 from models.formats.cells import text_rows
 from models.formats.pairs import parse_pairs
 from models.project import PairList
-from models.results.screen import Calls
+from models.results.calls import Calls
 
 BUNDLED = "Ligands and receptors"
-SHOWN = ("All pairs", "Coexpressed", "Gained or lost", "Not measured")
+SHOWN = ("All pairs", "Coexpressed", "Changed", "Not measured")
 UNMEASURED = 3
 
 
-class ScreenPanel(ResultPanel):
+class ScreenPanel(PairListing):
     def __init__(self, document: Document, files: Files) -> None:
         self._files = files
         self.lists = choice(
@@ -44,12 +46,32 @@ class ScreenPanel(ResultPanel):
         self.lists.setMinimumWidth(190)
         self.bar = RunBar(document, SCREEN, "Run the screen")
         self.rows = choice(lambda _: self.refresh(), SHOWN)
-        super().__init__(document, SCREEN, "pairs", self.lists, self.bar, self.rows)
+        steps = SCREEN, SCREEN_GALLERY
+        super().__init__(document, steps, "pairs", self.lists, self.bar, self.rows)
+        self._started = False
         self._pairs: list[tuple[str, str]] = []
         self.table.row_chosen.connect(self._open)
 
     def forget(self) -> None:
         self._pairs = []
+        self._started = False
+
+    def finding(self) -> tuple[str, str]:
+        document = self.document
+        # While a threshold is being applied, the last finding stays.
+        calls = document.result(CALLS) or document.latest(CALLS)
+        current = calls is not None and calls.screen is document.result(SCREEN)
+        return calls.finding if calls and current else "", ""
+
+    def _start_unasked(self) -> None:
+        """New data would otherwise open on nothing. Only the default screen is quick enough."""
+        document = self.document
+        project = document.project
+        if self._started or any(project.pair) or not project.curve.quick:
+            return
+        if document.result(PREPARE) and not document.latest(SCREEN):
+            self._started = True
+            document.run(SCREEN)
 
     def _choose_list(self, index: int) -> None:
         back = self.lists.count() - index
@@ -71,16 +93,19 @@ class ScreenPanel(ResultPanel):
         self.refresh()
 
     def _open(self, row: int) -> None:
-        if 0 <= row < len(self._pairs) and self._pairs[row] != self.document.project.pair:
-            self.document.look_at(
-                pair=self._pairs[row], panels=self.document.project.panels.replace("both", "two")
-            )
+        if 0 <= row < len(self._pairs):
+            self.open_pair(self._pairs[row])
+
+    def open_pair(self, pair: tuple[str, str]) -> None:
+        project = self.document.project
+        if pair != project.pair:
+            self.document.look_at(pair=pair, panels=project.panels.replace("both", "two"))
 
     def _fill(self, calls: Calls, kind: int) -> None:
         order = calls.by_interest()
         self._pairs = [calls.screen.pairs[i] for i in order] if kind != UNMEASURED else []
         if self._pairs:
-            keep = (None, calls.patterns.max(axis=0)[order] > 0, calls.calls[order] > 0)[kind]
+            keep = (None, calls.coexpressed[order], calls.calls[order] > 0)[kind]
             self.table.show_table(calls.table().take(order), keep)
         else:
             self.table.show_table(calls.screen.unmeasured_table())
@@ -93,10 +118,10 @@ class ScreenPanel(ResultPanel):
             [BUNDLED, *([own.name] if own else []), "Open a list…", "Paste pairs…"],
             int(bool(own)),
         )
-        shown = self.showing(
-            "Screen a list of pairs for linear and nonlinear coexpression in each group."
-        )
-        self.rows.setVisible(shown)
+        self._start_unasked()
+        shown = self.showing("See which listed pairs go together, and which change between groups.")
+        self.views.setVisible(shown)
+        self.rows.setVisible(shown and self.views.currentIndex() != GALLERY)
         current = document.result(CALLS)
         calls = current or document.latest(CALLS)
         self.table.set_stale(current is None and document.result(SCREEN) is not None)
@@ -112,6 +137,7 @@ class ScreenPanel(ResultPanel):
             QTimer.singleShot(0, self, lambda: self._open(0))
         if pair in self._pairs and self._pairs.index(pair) != self.table.chosen:
             self.table.choose(self._pairs.index(pair))
+        self.show_gallery()
 
 
 class ScreenSide(Panel):
@@ -122,14 +148,7 @@ class ScreenSide(Panel):
         self.figure = ScreenFigure(document.theme)
         self.figure.setFixedHeight(250)
         self.figure.picked.connect(self._open)
-        self.form = SettingsForm(document, "calling")
-        self.published = button(
-            "As published",
-            lambda: document.change("Call as published", calling=CallSettings(rule="published")),
-        )
-        defaults = button(
-            "Defaults", lambda: document.change("Call by the defaults", calling=CallSettings())
-        )
+        self.form = SettingsForm(document, "calling", "min_cod", "alpha")
         save = figure_button(document, lambda: self.figure, "screen")
         self._results = holding(column(self.counts, self.figure))
         self.setLayout(
@@ -138,7 +157,8 @@ class ScreenSide(Panel):
                 self.coverage,
                 label("Thresholds", "heading"),
                 self.form,
-                row(self.published, defaults, save, spacing=4),
+                row(save, STRETCH),
+                glossary(TERMS),
                 STRETCH,
                 spacing=4,
             )

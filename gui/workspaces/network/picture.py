@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from analysis.results import Computation
 from analysis.steps.data import PREPARE, STUDY
-from analysis.steps.network import EDGE_SCORES, NETWORK, SHAPE
+from analysis.steps.network import ANNOTATION, EDGE_SCORES, NETWORK
 from gui.document import Document, Place, Topic
 from gui.figures.network import NetworkFigure, NetworkView
 from gui.widgets.basic import STRETCH, ask_save, button, choice, column, row, tip
@@ -20,7 +20,7 @@ from gui.widgets.panel import Panel, Prompted, commit_on_release
 from models.errors import InputError, Stopped
 from models.project import Project
 
-PICTURES = ("Colour: fold change", "Colour: module")
+PICTURES = ("Colour: module", "Colour: up or down")
 EXPORTS = {".graphml": "GraphML, with all attributes", ".sif": "SIF", ".tsv": "Edge table"}
 
 
@@ -97,10 +97,10 @@ class Picture(Panel):
         self.document.edit_later("Send to a pathway", work, show)
 
     def _export(self) -> None:
-        shape = self.document.result(SHAPE)
-        if shape and (path := ask_save(self, "Export the network", "network", EXPORTS)):
+        found = self.document.result(ANNOTATION)
+        if found and (path := ask_save(self, "Export the network", "network", EXPORTS)):
             self.document.write(
-                path, lambda _: resolve_name("models.formats.network:write_network")(shape, path)
+                path, lambda _: resolve_name("models.formats.network:write_network")(found, path)
             )
 
     def refresh(self) -> None:
@@ -111,12 +111,18 @@ class Picture(Panel):
             widget.setToolTip(
                 tip("" if widget.isEnabled() else "Click or Shift-click some genes first")
             )
-        self.export.setEnabled(document.result(SHAPE) is not None)
+        self.export.setEnabled(document.result(ANNOTATION) is not None)
         network = document.result(NETWORK)
         self.save.setEnabled(bool(network and network.size))
         if network and network.size:
-            shape = document.result(SHAPE) if self.pictures.currentIndex() else None
-            view = NetworkView(network, shape, document.genes, document.project.moves)
+            known = document.latest(ANNOTATION)
+            view = NetworkView(
+                network,
+                known if known and known.network.scores is network.scores else None,
+                document.genes,
+                document.project.moves,
+                by_module=not self.pictures.currentIndex(),
+            )
             self.network.show_result(view, document.theme)
             self.stack.reveal()
         elif isinstance(error := document.error(NETWORK), Stopped):

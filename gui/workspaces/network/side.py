@@ -17,12 +17,24 @@ from gui.widgets.basic import (
     row,
     tabs,
 )
-from gui.widgets.panel import Panel, commit_on_release
+from gui.widgets.glossary import glossary
+from gui.widgets.panel import Panel, commit_on_release, folded
 from gui.widgets.settings_form import SettingsForm
 from models.errors import count
 from models.formats.cells import names_in
+from models.results.network import HUB_HELP
 
-LISTS = {"gene_list": "Gene list", "regulators": "Regulators"}
+LISTS = {"gene_list": "Gene list", "regulators": "Regulator list"}
+TERMS = {
+    "Edge": "Two genes that rise and fall together, or against each other. It need not be a direct "
+    "effect of one on the other.",
+    "Hub": f"{HUB_HELP}.",
+    "Module": "A cluster of genes with many edges among them. It is named by the gene set that it "
+    "is richest in, if one fits.",
+    "Hidden factor": "Something that moves thousands of genes at once, such as sample quality or "
+    "the mix of cells.",
+    "FDR": "The false discovery rate: the share of chance finds to expect among those that pass.",
+}
 
 
 class NetworkSide(Panel):
@@ -42,21 +54,27 @@ class NetworkSide(Panel):
         self.histogram.dragged.connect(self._drag)
         commit_on_release(document, self.histogram, "Move the cutoff")
         self.genes = SettingsForm(document, "genes", "test", "adjust", "alpha", "fold", "most")
-        self.edges = SettingsForm(document, "edges")
+        self.edges = SettingsForm(document, "edges", "method", "hidden_factors")
+        self.sources = SettingsForm(document, "edges", "sources")
+        more = column(SettingsForm(document, "edges", "edges_in", "failed_samples"))
         self.pages = tabs(
             {
                 "Edges": holding(
                     column(
                         self.edges,
+                        self.sources,
+                        self.lists["regulators"],
                         self.histogram,
                         SettingsForm(document, "cut"),
-                        self.lists["regulators"],
+                        folded("More settings", more),
+                        glossary(TERMS),
                         STRETCH,
                     )
                 ),
                 "Genes": holding(
                     column(
                         self.genes,
+                        SettingsForm(document, "edges", "balance"),
                         self.lists["gene_list"],
                         STRETCH,
                     )
@@ -104,6 +122,7 @@ class NetworkSide(Panel):
                 f"Drop the list of {count(len(had), 'gene')}" if had else f"{LISTS[name]}…"
             )
         self.lists["regulators"].setVisible(project.edges.scorer.directed)
+        self.sources.setVisible(project.edges.scorer.directed and not project.regulators)
         self.histogram.set_stale(network is None)
         if network:
             self.histogram.show_result(network, document.theme)

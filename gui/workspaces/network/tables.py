@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from analysis.results import Step
-from analysis.steps.network import HUB_STABILITY, NETWORK, SHAPE, VALIDATION
+from analysis.steps.network import ANNOTATION, HUB_STABILITY, SHAPE, VALIDATION
 from gui.document import Document
 from gui.figures.edge_scores import DegreeFigure
 from gui.files import Files
@@ -36,7 +36,7 @@ class NetworkTable(ResultPanel):
         return None
 
     def build(self, result: Any) -> Table:
-        return result.table()
+        raise NotImplementedError
 
     def refresh(self) -> None:
         if self.showing("Working…"):
@@ -48,14 +48,14 @@ class NetworkTable(ResultPanel):
 class HubsPanel(NetworkTable):
     def __init__(self, document: Document) -> None:
         self.bar = RunBar(document, HUB_STABILITY, "Do the hubs survive resampling?")
-        super().__init__(document, SHAPE, "hubs", self.bar)
+        super().__init__(document, ANNOTATION, "hubs", self.bar)
         self.degrees = DegreeFigure(document.theme)
         self.degrees.setFixedWidth(200)
         self.layout().addWidget(holding(row(self.table, self.degrees)))  # type: ignore[union-attr]
 
     def refresh(self) -> None:
         super().refresh()
-        found = self.document.result(SHAPE) is not None
+        found = self.document.result(ANNOTATION) is not None
         self.degrees.setVisible(found)
         self.bar.needs("" if found else "It needs a network.")
 
@@ -64,15 +64,27 @@ class HubsPanel(NetworkTable):
 
     def build(self, result: Any) -> Table:
         self.degrees.show_result(result.network, self.document.theme)
-        return result.table(self.extras()).take(result.hubs())
+        return result.gene_table(self.extras())
+
+
+class ModulesPanel(NetworkTable):
+    def __init__(self, document: Document) -> None:
+        hint = label("Clusters of linked genes. Click one to ring its genes.", "muted")
+        super().__init__(document, ANNOTATION, "modules", hint)
+
+    def build(self, result: Any) -> Table:
+        return result.module_table()
 
 
 class EdgesPanel(NetworkTable):
     def __init__(self, document: Document) -> None:
         super().__init__(
-            document, NETWORK, "edges", label("Double-click a row for its curve.", "muted")
+            document, ANNOTATION, "edges", label("Double-click a row for its curve.", "muted")
         )
         self.table.view.doubleClicked.connect(self._open)
+
+    def build(self, result: Any) -> Table:
+        return result.edge_table()
 
     def _open(self) -> None:
         table = self.table.model.table

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from models.design import Covariate
-from models.formats.migration import data
+from models.formats.migration import coexpression, data, network
+from models.formats.migration.keys import with_groups
 from models.project import Project
 
 Json = Any
@@ -34,30 +35,12 @@ REFERRED = {
 }
 
 
-def _renamed(
-    content: Json, old: str, new: str, value: Callable[[Json], Json] = lambda x: x
-) -> Json:
-    return {key: v for key, v in content.items() if key != old} | {new: value(content[old])}
-
-
-def _with_groups(content: Json) -> Json:
-    return _renamed(content, "study", "groups", lambda study: study["groups"])
-
-
-def _edge_settings(old: Json) -> Json:
-    return old | {"failed_samples": "keep"}
-
-
 RESULTS: dict[str, Callable[[Json], Json]] = {
     "prepare": data.prepared,
     "overview": data.overview,
-    "screen": _with_groups,
-    "gene_scan": _with_groups,
-    "genome_scan": _with_groups,
-    "gene_test": _with_groups,
-    "edge_scores": lambda old: (
-        _renamed(old, "false", "by_chance") | {"settings": _edge_settings(old["settings"])}
-    ),
+    "gene_test": with_groups,
+    **coexpression.RESULTS,
+    **network.RESULTS,
     # It is clustered again on opening, and these stand in for its trees until then.
     "heat_map": lambda old: old | {"gene_tree": old["values"], "sample_tree": old["values"]},
 }
@@ -82,7 +65,8 @@ def work(content: Json, file_format: int) -> Json:
         "sets": {"collection": "all", "smallest": 4, "largest": 500},
         "heat_map": {"genes": "network", "most": 30},
         "genes": content["genes"] | {"trend": "off"},
-        "edges": _edge_settings(content["edges"]),
+        **coexpression.work(content),
+        **network.work(content),
     }
     del content["covariate"]
     return content | added | {"pathways": pathways} | data.work(content)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-PARTS = ("sets",)
+PARTS = ("sets", "planted", "pairs", "scans", "networks")
 
 
 def run():
