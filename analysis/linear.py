@@ -30,6 +30,9 @@ class LinearModel:
     nuisance: Floats  # columns x samples
     interest: Floats  # columns x samples
 
+    def without_interest(self) -> "LinearModel":
+        return LinearModel(self.blocks, self.nuisance, self.interest[:0])
+
     def _without_block_means(self, rows: Floats, present: Floats) -> Floats:
         if not self.blocks.any() and present.all():
             return rows - rows.mean(axis=-1, keepdims=True)

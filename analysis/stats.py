@@ -29,6 +29,13 @@ def moments(rows: Floats) -> tuple[Ints, Floats, Floats]:
         return n, origin + mean, np.where(n > 1, squares / (n - 1), np.nan)
 
 
+def standardised(rows: Floats) -> Floats:
+    """z-scores, with 0 for a gap and for a row that does not vary."""
+    _, mean, variance = moments(rows)
+    deviation = np.sqrt(np.where(variance > 0, variance, np.inf))
+    return np.nan_to_num((rows - mean[:, None]) / deviation[:, None], copy=False)
+
+
 def welch(reference: Floats, case: Floats) -> tuple[Floats, Floats]:
     """Welch's t and its degrees of freedom for each row; NaN where it is undefined."""
     (n1, mean1, var1) = moments(reference)

@@ -7,6 +7,7 @@ COMMANDS = {
     "genes": "Test every gene for a difference between the groups",
     "sets": "Test which gene sets move up or down between the groups",
     "network": "Reconstruct a network of the genes that differ, or that vary most",
+    "targets": "Rank the genes that may drive the difference, with their drugs",
     "intervene": "Rank the pushes that move a pathway from one state to another",
     "steady": "Find each gene's levels in the long run",
     "pathway": "Convert a pathway to another format",

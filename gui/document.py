@@ -40,6 +40,7 @@ class Place(StrEnum):
     GENES = "Genes"
     COEXPRESSION = "Coexpression"
     NETWORK = "Network"
+    TARGETS = "Targets"
     PATHWAY = "Pathway"
 
 

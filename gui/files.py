@@ -189,6 +189,9 @@ class Files:
     def ask_gene_sets(self) -> None:
         self._ask("Open a GMT file", "lists:with_gene_sets")
 
+    def ask_regulons(self) -> None:
+        self._ask("Open your own regulons", "lists:with_regulons")
+
     def ask_reference(self) -> None:
         self._ask("Open a reference network", "lists:with_reference")
 

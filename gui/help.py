@@ -18,6 +18,7 @@ PAGES = {
     "Genes and sheets": "docs/names.md",
     "Projects": "docs/projects.md",
     "Methods": "docs/methods.md",
+    "On real data": "docs/evidence.md",
     "Commands": "docs/commands.md",
     "Performance": "docs/performance.md",
     "What is new": "CHANGELOG.md",

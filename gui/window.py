@@ -28,7 +28,7 @@ from gui.widgets.basic import column, holding, row
 from gui.widgets.figure_button import offer_saving
 from gui.widgets.forgetting import forget_project
 from gui.widgets.progress import status_progress
-from gui.workspaces import Workspace, coexpression, data, genes, network, pathway
+from gui.workspaces import Workspace, coexpression, data, genes, network, pathway, targets
 
 SIDE_WIDTH = 312
 Area = Qt.DockWidgetArea
@@ -46,7 +46,7 @@ class Window(QMainWindow):
         self.welcome = Welcome(self.document, self.files)
         built = (
             module.build(self.document, self.files)
-            for module in (data, genes, coexpression, network, pathway)
+            for module in (data, genes, coexpression, network, targets, pathway)
         )
         self.workspaces: dict[str, Workspace] = {workspace.name: workspace for workspace in built}
         self.current = ""

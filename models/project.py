@@ -23,13 +23,24 @@ from models.settings import (
     ScanSettings,
     SetSettings,
     SimulationSettings,
+    TargetSettings,
 )
 
 SUFFIX = ".coexpath"
 MOST_PANELS = 8
 MATCHED = "matched samples"  # the column for a matching that was found in the names, or edited
 # What the user is looking at. It is saved, but stays outside undo.
-VIEW = ("gene", "gene_set", "against", "pair", "panels", "scanned_gene", "reverse", "pushes")
+VIEW = (
+    "gene",
+    "gene_set",
+    "against",
+    "target",
+    "pair",
+    "panels",
+    "scanned_gene",
+    "reverse",
+    "pushes",
+)
 # For each dragged gene of the network: its x and y in the layout, and where it was put.
 Moves = Mapping[str, tuple[float, float, float, float]]
 
@@ -44,6 +55,12 @@ class PairList:
 class GeneSets:
     name: str
     sets: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Regulons:
+    name: str
+    links: tuple[tuple[str, str, float], ...]  # a regulator, its target, and a signed weight
 
 
 @dataclass(frozen=True)
@@ -78,6 +95,9 @@ class Project:
     gene_sets: GeneSets | None = None
     reference_network: PairList | None = None
     gene_notes: Mapping[str, str] = field(default_factory=dict)
+    target: str = ""  # the one that is explained
+    targets: TargetSettings = field(default_factory=TargetSettings)
+    regulons: Regulons | None = None
     pathways: tuple[Pathway, ...] = field(default_factory=lambda: (Pathway(),))
     active_pathway: int = 0
     reverse: bool = False  # whether the way to the case group is shown, not the way back

@@ -330,6 +330,22 @@ class EnrichmentSettings(Settings):
 
 
 @dataclass(frozen=True)
+class TargetSettings(Settings):
+    action: str = setting(
+        "both",
+        "Show targets to",
+        "Inhibiting a gene is far easier than activating one.",
+        choices={"both": "Inhibit or activate", "inhibit": "Inhibit", "activate": "Activate"},
+    )
+    drugs: str = setting(
+        "all",
+        "That have",
+        "Only a drug that moves the gene the right way counts.",
+        choices={"all": "A drug or none", "drug": "A drug", "approved": "An approved drug"},
+    )
+
+
+@dataclass(frozen=True)
 class LevelSettings(Settings):
     threshold: float = setting(
         1.0,

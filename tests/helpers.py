@@ -14,7 +14,7 @@ from models.expression import Dataset, Input, Source
 from models.formats.project import load_project
 from models.monitor import SILENT
 from models.pathway import Edge, Node, Pathway
-from models.project import GeneSets, PairList, Project
+from models.project import GeneSets, PairList, Project, Regulons
 from models.samples import Grouping, Sheet
 from models.settings import EnrichmentSettings, ScanSettings, SetSettings
 
@@ -96,6 +96,7 @@ def small_project(names=("G0", "G1", "G2", "G3"), groups=("well", "ill")):
         scan=ScanSettings(top=20),
         enrichment=EnrichmentSettings("own"),
         gene_sets=GeneSets("Mine", {"first": genes[:12]}),
+        regulons=Regulons("Mine", tuple((names[1], gene, 1.0) for gene in genes[8:16])),
         gene_notes={names[0]: "a note"},
         pathways=(Pathway("Chain", nodes, tuple(Edge(*ends) for ends in pairwise(names))),),
         pushes=((names[0], -1),),

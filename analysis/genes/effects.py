@@ -21,8 +21,8 @@ class Effects:
     t: Floats  # moderated
     z: Floats  # with the same P
     residuals: Floats  # genes x samples, each of length 1, in float32
-    deviation: Floats  # the posterior standard deviation
-    share: Floats  # a gene's own standard deviation, over its posterior one
+    length: Floats  # that the residuals had, in posterior standard deviations
+    total_freedom: Floats  # of t
     freedom: float  # of the residuals
 
 
@@ -53,7 +53,7 @@ def standardised_effects(study: Study, trend: str, monitor: Monitor) -> Effects:
         t=t,
         z=np.where(tested, normal_scores(t, total), 0),
         residuals=residuals,
-        deviation=np.sqrt(posterior),
-        share=np.where(tested, np.sqrt(variance / posterior), 0),
+        length=np.where(tested, np.sqrt(squares / posterior), 0),
+        total_freedom=np.where(tested, total, 1),
         freedom=float(freedom.max()),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.stats import moments, pairwise_r
+from analysis.stats import pairwise_r, standardised
 from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.errors import InputError
@@ -78,10 +78,7 @@ def _scaled(tree: Floats) -> Floats:
 
 
 def clustered_map(study: Study, names: tuple[str, ...], values: Floats) -> HeatMap:
-    _, mean, variance = moments(values)
-    z = np.nan_to_num(
-        (values - mean[:, None]) / np.sqrt(np.where(variance > 0, variance, 1))[:, None]
-    )
+    z = standardised(values)
     rows, gene_tree = _clustered(z)
     columns: list[int] = []
     trees = []

@@ -16,6 +16,7 @@ from models.formats.gene_ids import entrez_symbols
 from models.formats.gene_sets import listed_genes, read_gene_sets
 from models.formats.pairs import pair_columns, read_pairs
 from models.formats.pathway import read_pathway
+from models.formats.regulons import read_regulons
 from models.monitor import SILENT, Monitor
 from models.project import PairList, Project
 
@@ -87,6 +88,10 @@ def with_gene_sets(project: Project, path: Path, monitor: Monitor = SILENT) -> P
         sets = {name: tuple(symbols.get(g, g) for g in genes) for name, genes in own.sets.items()}
         own = replace(own, sets=sets)
     return replace(project, gene_sets=own, enrichment=replace(project.enrichment, sets="own"))
+
+
+def with_regulons(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
+    return replace(project, regulons=read_regulons(path))
 
 
 def with_reference(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:

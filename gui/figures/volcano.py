@@ -30,6 +30,13 @@ class Mark:
     ink: str
     symbol: str
 
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Mark)
+            and self.name == other.name
+            and np.array_equal(self.rows, other.rows)
+        )
+
 
 class GeneCloud:
     """A point for each gene, with some marked and some named."""
@@ -84,7 +91,7 @@ def _picked_rows(genes: tuple[str, ...], picked: frozenset[str]) -> list[int]:
 
 
 def _change_title(test: GeneTest) -> str:
-    reference, case = short_names([group.name for group in test.groups], 14)
+    reference, case = short_names([group.name for group in test.groups], 22)
     return f"{'log2 fold change' if test.has_fold_changes else 't'}, {case} against {reference}"
 
 

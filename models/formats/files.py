@@ -50,7 +50,9 @@ class TextFile:
         stream = unpacked(raw)
         head = stream.read(HEAD)
         stream.seek(0)
-        guess = from_bytes(_whole_characters(head), cp_isolation=ENCODINGS, threshold=1.0).best()
+        guesses = from_bytes(_whole_characters(head), cp_isolation=ENCODINGS, threshold=1.0)
+        # Valid UTF-8 is no accident, though a short one may look tidier as cp1252.
+        guess = min(guesses, key=lambda g: g.encoding != "utf_8" or "\0" in str(g), default=None)
         if guess is None or "\0" in str(guess):
             raise InputError("this is not a text table or an Excel workbook.")
         encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding

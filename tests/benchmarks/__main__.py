@@ -11,6 +11,7 @@ PARTS = (
     "genes",
     "coexpression",
     "network",
+    "targets",
     "pathway",
 )
 

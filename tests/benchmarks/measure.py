@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import time
+from importlib import import_module
 
 import numpy as np
 
@@ -78,3 +79,11 @@ def project_of(values):
         tuple(f"{c}{i}" for i in range(n)) for c, n in zip("GS", values.shape, strict=True)
     )
     return Project(Dataset((Input(Source("simulated", genes, samples, values)),)), pair=genes[:2])
+
+
+def optional(name):
+    """A peer's module, or None where it is not installed."""
+    try:
+        return import_module(name)
+    except ImportError:
+        return None

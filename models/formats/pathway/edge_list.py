@@ -69,12 +69,12 @@ def _read_typed(text: str) -> Draft:
     return draft
 
 
-def _number(cell: str) -> float:
+def number_in(cell: str) -> float:
     return float(cell.replace("−", "-").replace(",", "."))
 
 
 def _is_true(cell: str) -> bool:
-    return _number(cell) == 1 if NUMBER.fullmatch(cell) else cell.casefold() in ("true", "yes")
+    return number_in(cell) == 1 if NUMBER.fullmatch(cell) else cell.casefold() in ("true", "yes")
 
 
 def _flagged_signs(header: list[str], rows: list[Row]) -> list[Sign] | None:
@@ -98,13 +98,13 @@ def _flagged_signs(header: list[str], rows: list[Row]) -> list[Sign] | None:
 
 def _numbered_signs(cells: list[str], stated: bool) -> list[Sign] | None:
     """Weights that are all positive are strengths, unless their heading calls them signs."""
-    numbers = [0.0 if cell.casefold() in BLANKS else _number(cell) for cell in cells]
+    numbers = [0.0 if cell.casefold() in BLANKS else number_in(cell) for cell in cells]
     if not stated and min(numbers) >= 0:
         return None
     return [int(np.sign(number)) for number in numbers]
 
 
-def _signs(draft: Draft, header: list[str], rows: list[Row], otherwise: Sign) -> list[Sign]:
+def edge_signs(notes: list[str], header: list[str], rows: list[Row], otherwise: Sign) -> list[Sign]:
     """From the first column that holds any."""
     if flagged := _flagged_signs(header, rows):
         return flagged
@@ -125,7 +125,7 @@ def _signs(draft: Draft, header: list[str], rows: list[Row], otherwise: Sign) ->
             )
         elif len(unknown) < len(given):
             if words := list(dict.fromkeys(row.cell(column) for row in unknown)):
-                draft.notes.append(f"These relations have no known sign: {name_list(words)}.")
+                notes.append(f"These relations have no known sign: {name_list(words)}.")
             return [sign_of(cell, otherwise) for cell in cells]
     return [otherwise] * len(rows)
 
@@ -143,7 +143,7 @@ def _read_table(text: str) -> Draft:
         source: find_column(header, ["typea", "sourcetype", "entitytypesource"]),
         target: find_column(header, ["typeb", "targettype", "entitytypetarget"]),
     }
-    signs = _signs(draft, header, rows, otherwise=UNDIRECTED if unordered else 0)
+    signs = edge_signs(draft.notes, header, rows, otherwise=UNDIRECTED if unordered else 0)
     for row, sign in zip(rows, signs, strict=True):
         ends = [
             metabolite(name) if plain(row.cell(kind)) in SMALL_KINDS else name

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-PARTS = ("sets",)
+PARTS = ("sets", "targets")
 
 
 def run():

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import cache
+from itertools import count, islice
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,15 @@ TRUTH = OUTSIDE / "truth"
 @cache
 def comparisons():
     return pd.read_csv(TRUTH / "sets.tsv", sep="\t", dtype=str).fillna("").set_index("name")
+
+
+def known_causes():
+    """For each comparison that has one: the genes that count as its cause, with their directions."""
+    return {
+        name: dict(zip(row.true_genes.split(","), map(int, row.direction.split(",")), strict=True))
+        for name, row in comparisons().iterrows()
+        if row.true_genes
+    }
 
 
 @cache
@@ -39,14 +49,15 @@ def cohort(name):
 
 
 def shuffled(work, runs):
-    """The same study with its labels shuffled as its design allows."""
+    """The same study with its labels shuffled as its design allows, but never into the true split."""
     study, project = work.require(STUDY), work.project
     rng = np.random.default_rng(0)
-    for _ in range(runs):
-        names = [study.groups[label].name for label in study.relabelled(rng)]
-        labels = {project.grouping.column: dict(zip(study.design.samples, names, strict=True))}
+    drawn = (study.relabelled(rng) for _ in count())
+    for labels in islice((own for own in drawn if len(set(own == study.group_of)) > 1), runs):
+        names = [study.groups[label].name for label in labels]
+        column = {project.grouping.column: dict(zip(study.design.samples, names, strict=True))}
         other = Computation(
-            replace(project, sheet=project.sheet.merged(Sheet(labels))), work.results
+            replace(project, sheet=project.sheet.merged(Sheet(column))), work.results
         )
         other.keep(PREPARE.of(other.project), study.data)
         yield other
