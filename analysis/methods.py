@@ -176,10 +176,21 @@ def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> 
     smoothing = (
         f", with {levels.smoothing:g} samples' worth of smoothing" if levels.smoothing else ""
     )
+    if project.published_pathway:
+        model = (
+            f"Expression was cut into three levels at {levels.threshold:g} SD from the mean of "
+            f"{baseline}, and each gene's table was counted over both groups{smoothing}."
+        )
+    else:
+        model = (
+            "Each gene's activity, from its regulon, its pathway's footprint and its mRNA, was cut "
+            f"into three levels at {levels.threshold:g} SD. Its table started from the drawn signs, "
+            f"worth {ranking.model.prior_worth:g} samples a row, and was counted in the group in "
+            "which the pathway started."
+        )
     text = [
-        f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}). Expression "
-        f"was cut into three levels at {levels.threshold:g} SD from the mean of {baseline}, and each "
-        f"gene's table was counted over both groups{smoothing}."
+        f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}).",
+        model,
     ]
     if suggested := sum(edge.suggested for edge in way.edges):
         text.append(f"{count(suggested, 'edge')} had been inferred from the same data.")
@@ -196,6 +207,8 @@ def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> 
         f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
         f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}."
     )
+    if not ranking.complete:
+        text.append("Pairs and triples were grown from the best smaller interventions.")
     if stability:
         text.append(f"Stability was judged on {stability.resamples} resamples within the groups.")
     return " ".join(text)

@@ -56,7 +56,9 @@ def warm_up(monitor: Monitor) -> None:
         np.zeros((1, 3), int), monitor
     )
     steady.simulated(chain, 0, monitor)
-    recovery.held_runs(simulate.pack(chain), np.ones(3, int), np.array([0]), [(1, 0)], 2, 0)
+    recovery.held_runs(
+        simulate.pack(chain), np.ones(3, int), np.array([0]), [(1, np.ones(3))], 2, 0
+    )
 
 
 if __name__ == "__main__":

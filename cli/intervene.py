@@ -9,20 +9,23 @@ import numpy as np
 
 from analysis.opening.pathways import with_pathway
 from analysis.pathway.fitting import bypassed
-from analysis.pathway.interventions import rank_route
+from analysis.pathway.interventions import rank_route, route_cost
 from analysis.pathway.stability import resample_ranking
+from analysis.pathway.verdict import verdict_on
 from analysis.results import Computation
 from analysis.steps.data import PREPARE, STUDY
-from analysis.steps.pathway import STATES, SUPPORT, TABLES
+from analysis.steps.pathway import READINGS, STATES, SUPPORT, TABLES
 from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
-from cli.remarks import say
+from cli.remarks import announce, say
 from models.arrays import Ints
 from models.errors import InputError, name_list, sentences
 from models.monitor import Monitor
 from models.names import match_name
+from models.project import Project
+from models.results.pathway import Readings
 from models.results.ranking import Route
-from models.results.ranking_table import finding, ranking_table, score_advice
+from models.results.ranking_table import pair_note, ranking_table, stability_note
 from models.settings import LevelSettings, SimulationSettings
 from models.table import Table
 
@@ -31,12 +34,23 @@ WAYS = {"": (-1, 1), "up": (1,), "down": (-1,)}
 
 def add_model_options(parser: ArgumentParser, *names: str) -> None:
     add_data_options(parser)
-    parser.add_argument("--pathway", type=Path, required=True, metavar="FILE", help="the pathway")
+    parser.add_argument(
+        "--pathway",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="a file, or an id of the library such as WP179",
+    )
     parser.add_argument(
         "--bypass", action="store_true", help="bypass the genes that the data lacks"
     )
     add_settings(parser, SimulationSettings, *names)
     add_settings(parser, LevelSettings)
+    parser.add_argument(
+        "--published",
+        action="store_true",
+        help="the paper's model and Reach: levels from expression, and tables from counts alone",
+    )
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -61,8 +75,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def pathway_computation(options: Namespace, monitor: Monitor) -> Computation:
-    simulation = settings_from(options, SimulationSettings())
-    levels = settings_from(options, LevelSettings())
+    preset = Project().with_pathway_preset(options.published)
+    simulation = settings_from(options, preset.simulation)
+    levels = settings_from(options, preset.levels)
     work = computation_from(options, monitor)
     project = with_pathway(work.project, options.pathway, monitor, work.results)
     lacking = sorted(set(project.pathway.genes).difference(work.require(PREPARE).genes))
@@ -74,7 +89,7 @@ def pathway_computation(options: Namespace, monitor: Monitor) -> Computation:
     pathway = bypassed(project.pathway, lacking)
     work.project = replace(project.with_pathway(pathway), simulation=simulation, levels=levels)
     say(sentences(f"{pathway.size}.", f"Bypassed: {name_list(lacking, 20)}." if lacking else ""))
-    say(work.require(SUPPORT).verdict(pathway))
+    say(work.require(SUPPORT).verdict(pathway, work.project.published_pathway))
     return work
 
 
@@ -94,7 +109,7 @@ def _by_gene(
     return found
 
 
-def _route(work: Computation, options: Namespace) -> Route:
+def _route(work: Computation, readings: Readings | None, options: Namespace) -> Route:
     states = work.require(STATES)
     if len(states.groups) < 2 and not (options.start and options.target):
         raise InputError("Name two groups with --groups, or give both --start and --target.")
@@ -108,12 +123,15 @@ def _route(work: Computation, options: Namespace) -> Route:
         typical = zip(states.genes, states.levels[group], strict=True)
         return np.array([int(given.get(gene, level)) for gene, level in typical])
 
+    by_hand = np.isin(states.genes, [*start, *target])
     return Route(
         start_name="the start" if start else states.groups[start_group],
         target_name="the target" if target else states.groups[target_group],
         start=levels(start, start_group),
         target=levels(target, target_group),
         markers=np.isin(states.genes, list(target) or states.genes),
+        weights=np.where(by_hand, 1, readings.weights) if readings else None,
+        group=start_group % 2 if readings else None,
     )
 
 
@@ -121,18 +139,21 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     work = pathway_computation(options, monitor)
     project = work.project
     model = work.require(TABLES)
-    route = _route(work, options)
+    readings = work.results.result(READINGS, project)
+    route = _route(work, readings, options)
     pathway = project.pathway
     if options.push:
         pathway = pathway.allowing(pathway.genes, ())
         for gene, way in _by_gene(work, options.push, WAYS, "way, such as ABL1=down").items():
             pathway = pathway.allowing([gene], WAYS[way])
+    study = work.require(STUDY)
+    cost = route_cost(study, model, route, pathway.barred, project.simulation)
+    announce(cost.summary, cost.seconds)
     ranking = rank_route(
-        work.require(STUDY), model, route, pathway.barred, project.simulation, project.seed, monitor
+        study, model, route, pathway.barred, project.simulation, project.seed, monitor
     )
-    stability = (
-        resample_ranking(work.require(STUDY), ranking, monitor) if options.stability else None
-    )
-    advice = score_advice(route.stuck_inputs(model), ranking.settings.score)
-    say(sentences(advice, finding(ranking, stability)))
+    stability = resample_ranking(study, ranking, monitor) if options.stability else None
+    verdict = verdict_on(ranking, readings)
+    say(sentences(cost.reason, verdict.text, verdict.control, stability_note(ranking, stability)))
+    say(pair_note(ranking))
     return ranking_table(ranking, stability)

@@ -299,8 +299,8 @@ class Document(QObject):
         except InputError:
             return None
 
-    def run(self, step: Step[Any]) -> None:
+    def run(self, step: Step[Any], asked: bool = True) -> None:
         try:
-            self.scheduler.run(step.of(self.project))
+            self.scheduler.run(step.of(self.project), asked)
         except InputError as error:
             self.report(Topic.EDIT, error)

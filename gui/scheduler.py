@@ -65,7 +65,7 @@ class Scheduler(QObject):
             self._runner.cancel(task_id(job))
         return outcome
 
-    def run(self, job: Job[Any]) -> None:
+    def run(self, job: Job[Any], asked: bool = True) -> None:
         step = job.step
         running = self._runner.find(task_id(job))
         long_needs = [
@@ -86,7 +86,7 @@ class Scheduler(QObject):
         def done(result: Any) -> None:
             self.keep(Outcome(job, result))
             self._warm.add(step)
-            if step.pace == "long" and not long_needs:
+            if step.pace == "long" and asked and not long_needs:
                 self.run_finished.emit()
             self.changed.emit()
 

@@ -34,3 +34,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def sentences(*parts: str) -> str:
     """Those that are not empty, as one text."""
     return " ".join(part for part in parts if part)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -36,7 +36,7 @@ class Node:
 class Edge:
     source: str
     target: str
-    sign: int = 1  # 1 activates, -1 inhibits, 0 unknown; for display only
+    sign: int = 1  # 1 activates, -1 inhibits, 0 unknown
     directed: bool = True  # the model ignores an edge that is not
     suggested: bool = False  # by the data, and not yet confirmed by the user
 
@@ -123,6 +123,16 @@ class Pathway:
             if edge.directed:
                 sources[index[edge.target]].add(index[edge.source])
         return Topology(genes, tuple(tuple(sorted(found)) for found in sources))
+
+    @cached_property
+    def signs(self) -> tuple[tuple[int, ...], ...]:
+        """Those of each gene's predictors, in the topology's order."""
+        genes = self.topology.genes
+        sign = {edge.ends: edge.sign for edge in self.edges if edge.directed}
+        return tuple(
+            tuple(sign[genes[source], gene] for source in sources)
+            for gene, sources in zip(genes, self.topology.predictors, strict=True)
+        )
 
     def free_place(self) -> tuple[float, float]:
         """The first place on a grid, four wide, that no gene is near."""

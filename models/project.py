@@ -239,6 +239,16 @@ class Project:
             cut=CutSettings(0.85),
         )
 
+    @property
+    def published_pathway(self) -> bool:
+        return self.levels.model == "published"
+
+    def with_pathway_preset(self, published: bool) -> "Project":
+        if not published:
+            return replace(self, levels=LevelSettings(), simulation=SimulationSettings())
+        simulation = SimulationSettings(score="reach", search="full")
+        return replace(self, levels=LevelSettings(model="published"), simulation=simulation)
+
     def with_pathway(self, pathway: Pathway) -> "Project":
         """In the place of the pathway that it is an edit of, or else of the current one."""
         places = {old.identity: index for index, old in enumerate(self.pathways)}

@@ -28,6 +28,7 @@ class Score:
     axis: str  # the next three are filled in with the target, the steps and the perturbation
     method: str
     stuck_inputs: str  # what to say where genes that nothing regulates differ
+    halfway: bool = True  # whether a gene may be pushed to average on its way to the far level
 
 
 SCORES = {
@@ -58,6 +59,21 @@ SCORES = {
         method="how many more genes were expected at their target level after being held for "
         "{steps} (Recovery, an extension of the published method)",
         stuck_inputs="Reach would merely list such inputs, so Recovery is used.",
+    ),
+    "weighted": Score(
+        title="Weighted recovery",
+        holds=True,
+        from_merit=np.asarray,
+        gain=np.subtract,
+        no_gain=0,
+        least_gain=0.02,
+        gain_style=".2f",
+        unit="",
+        axis="Weighted recovery",
+        method="how far the differing genes were expected to move back while the pushed ones were "
+        "held for {steps}, each weighted by its evidence (an extension of the published method)",
+        stuck_inputs="",
+        halfway=False,
     ),
 }
 SMALLEST_LOG = math.log(1e-300)  # a smaller chance is shown by its logarithm

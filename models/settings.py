@@ -347,6 +347,13 @@ class TargetSettings(Settings):
 
 @dataclass(frozen=True)
 class LevelSettings(Settings):
+    model: str = setting(
+        "signs",
+        "Model",
+        "The default takes each gene's activity, and starts its table from the drawn signs. The "
+        "paper takes its expression, and only counts.",
+        choices={"signs": "Activities and signs", "published": "As published"},
+    )
     threshold: float = setting(
         1.0,
         "Level threshold",
@@ -378,10 +385,11 @@ class SimulationSettings(Settings):
     score: str = setting(
         "auto",
         "Score",
-        "Reach, as published: the chance that one push brings the whole pathway to its target. "
+        "Weighted recovery, the default: how far the differing genes move back, each weighted by "
+        "its evidence. Reach, as published: the chance that one push brings the whole pathway to its target. "
         "Recovery: how many genes reach their target level while the pushed ones are held, as by a "
-        "drug. Recovery is chosen where genes that nothing regulates differ.",
-        choices={"auto": "As fits the pathway"} | {name: s.title for name, s in SCORES.items()},
+        "drug. The published model takes Recovery where genes that nothing regulates differ.",
+        choices={"auto": "As fits the model"} | {name: s.title for name, s in SCORES.items()},
     )
     steps: int = setting(
         3, "Steps", "The pathway has this many steps to reach its target (K).", low=1, high=10
@@ -397,6 +405,24 @@ class SimulationSettings(Settings):
     )
     max_genes: int = setting(
         3, "Genes pushed", "The most genes that one intervention may push.", low=1, high=3
+    )
+    allowed: str = setting(
+        "any",
+        "Pushes",
+        "A drug counts only if it moves the gene that way.",
+        choices={
+            "any": "Any",
+            "inhibit": "Inhibition only",
+            "drug": "With a drug",
+            "approved": "With an approved drug",
+        },
+    )
+    search: str = setting(
+        "guided",
+        "Combinations",
+        "Where there are many pairs and triples, they are grown from the best smaller ones. "
+        "Trying all can take hours.",
+        choices={"guided": "Search the best", "full": "Try all"},
     )
 
 

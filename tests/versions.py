@@ -32,7 +32,7 @@ def variants():
             edges=EdgeSettings("fitted"),
             simulation=SimulationSettings("reach"),
         ),
-        "published": base.with_network_preset(True),
+        "published": base.with_network_preset(True).with_pathway_preset(True),
         "counts": replace(
             base, dataset=base.data.with_input(0, source=counts), edges=EdgeSettings("spearman")
         ),

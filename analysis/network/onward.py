@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.network.edges import weigh
 from analysis.pathway.layout import arranged
-from analysis.pathway.model import group_values
+from analysis.pathway.readings import group_values
 from analysis.stats import within_groups
 from analysis.study import Study
 from models.errors import InputError

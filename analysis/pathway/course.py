@@ -5,11 +5,25 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.pathway import recovery, simulate
-from analysis.pathway.interventions import merits
+from analysis.pathway.engines import merits
 from analysis.pathway.reach import Chain
+from models.arrays import Floats, Ints
 from models.errors import InputError
 from models.monitor import Monitor
+from models.pathway import LEVELS
 from models.results.ranking import Course, Ranking
+
+
+def level_shifts(ranking: Ranking, push: Ints) -> Floats:
+    """How far holding it moves each gene's mean level, by the last step."""
+    model = simulate.pack(Chain(ranking.model.tables, perturbation=0.0))
+    goals = [(gene, np.array(LEVELS, float)) for gene in range(len(ranking.genes))]
+    start, steps = ranking.route.start + 1, ranking.settings.steps
+    held, free = (
+        recovery.held_runs(model, start, own, goals, steps, ranking.seed)
+        for own in (push, np.full_like(push, -1))
+    )
+    return np.asarray((held - free).mean(axis=1))
 
 
 def follow(
@@ -37,14 +51,7 @@ def follow(
     )
     shifts = {}
     if ranking.score.holds:
-        model = simulate.pack(replace(chain, perturbation=0.0))
-        goals = [(gene, level) for level in (2, 0) for gene in range(len(genes))]
-        held, free = (
-            recovery.held_runs(model, route.start + 1, push, goals, settings.steps, ranking.seed)
-            for push in pushes
-        )
-        over, under = (held - free).mean(axis=1).reshape(2, -1)
-        shifts = dict(zip(genes, (over - under).tolist(), strict=True))
+        shifts = dict(zip(genes, level_shifts(ranking, pushes[0]).tolist(), strict=True))
     return Course(
         title=ranking.score.axis.format(target=route.target_name),
         scores=ranking.score.from_merit(found[:, 0].T),

@@ -1,115 +1,32 @@
-"""Score every push of up to three genes, exactly where that is affordable, and rank them."""
+"""Score the pushes of up to three genes, exactly where that is affordable, and rank them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from analysis.kernels import random_for
-from analysis.parallel import chunks, in_parallel
-from analysis.pathway import recovery, simulate
+from analysis.pathway import search
+from analysis.pathway.engines import cost_of, merits
 from analysis.pathway.model import difference_p
-from analysis.pathway.pushes import best_first, best_part, list_pushes, pushed_states
-from analysis.pathway.reach import Chain, cheapest_engine
+from analysis.pathway.pushes import best_first, best_part, count_pushes, list_pushes, push_codes
+from analysis.pathway.reach import Chain
+from analysis.pathway.tables import starting_in
 from analysis.study import Study
-from models.arrays import Floats, Ints
+from models.arrays import Ints
 from models.errors import InputError
+from models.expression import Expression
+from models.formats import knowledge
 from models.monitor import Monitor
-from models.results.pathway import Model, States
-from models.results.ranking import Cost, Ranking, Route
+from models.pathway import LEVELS
+from models.results.pathway import Model, Readings, States
+from models.results.ranking import Cost, Ranking, Route, Scored
 from models.results.ranking_table import score_advice
+from models.results.targets import APPROVED, NO_DRUG, PHASES
 from models.scores import SCORES
 from models.settings import SimulationSettings
 
-RUNS = 4000
+ALWAYS_ALL = 1500  # so few pushes are not worth a search
 Barred = Sequence[tuple[str, int]]
-
-
-class Effort(NamedTuple):
-    exact: bool
-    seconds: float
-    widest: int  # the most variables in one table
-
-
-def _goals(route: Route) -> list[recovery.Goal]:
-    return [(gene, int(route.target[gene]) + 1) for gene in route.differing.tolist()]
-
-
-def _recovery_effort(chain: Chain, route: Route, steps: int, pushes: Ints) -> Effort:
-    _, sampled, seconds = recovery.split(chain, _goals(route), steps, pushes)
-    return Effort(exact=not sampled, seconds=seconds, widest=13)
-
-
-def _recovery(
-    chain: Chain, route: Route, steps: int, pushes: Ints, seed: int, monitor: Monitor
-) -> tuple[Floats, Floats]:
-    return recovery.recovery(chain, route.start + 1, _goals(route), steps, pushes, seed, monitor)
-
-
-def _reach_effort(chain: Chain, route: Route, steps: int, pushes: Ints) -> Effort:
-    engine = cheapest_engine(chain, steps, route.markers, len(pushes))
-    sampling = len(pushes) * steps * (3 * RUNS * chain.size / simulate.UPDATES_A_SECOND + 3e-4)
-    if (seconds := engine.seconds(len(pushes))) <= max(300, 10 * sampling):
-        return Effort(exact=True, seconds=seconds, widest=engine.widest)
-    return Effort(exact=False, seconds=sampling, widest=0)
-
-
-def _exact_reach(chain: Chain, route: Route, steps: int, pushes: Ints, monitor: Monitor) -> Floats:
-    engine = cheapest_engine(chain, steps, route.markers, len(pushes))
-    score = engine.towards(route.target + 1, monitor)
-    shares = min(16, 1 + int(engine.seconds(len(pushes)) * 4))  # for both cores, and for progress
-    parts = chunks(len(pushes), min(engine.batch, math.ceil(len(pushes) / shares)))
-    found = in_parallel(
-        lambda part: score(pushed_states(route.start, pushes[part]), monitor), parts, monitor
-    )
-    return np.minimum(np.concatenate(list(found)), 0)
-
-
-def _reach(
-    chain: Chain, route: Route, steps: int, pushes: Ints, seed: int, monitor: Monitor
-) -> tuple[Floats, Floats]:
-    if _reach_effort(chain, route, steps, pushes).exact:
-        return _exact_reach(chain, route, steps, pushes, monitor), np.zeros(len(pushes))
-    model = simulate.pack(chain)
-
-    def sample(row: int) -> tuple[float, float]:
-        return simulate.sampled_reach(
-            chain,
-            model,
-            start=pushed_states(route.start, pushes[row : row + 1])[0],
-            target=route.target + 1,
-            markers=np.flatnonzero(route.markers),
-            steps=steps,
-            runs=RUNS,
-            random=random_for(seed, "reach"),
-        )
-
-    logs, relative = np.array(list(in_parallel(sample, range(len(pushes)), monitor))).T
-    return logs, np.maximum(relative * np.exp(logs), np.finfo(float).tiny)
-
-
-# For each score: what it would cost, and what computes it.
-ENGINES = {"reach": (_reach_effort, _reach), "recovery": (_recovery_effort, _recovery)}
-
-
-def cost_of(chain: Chain, route: Route, settings: SimulationSettings, pushes: Ints) -> Effort:
-    effort, _ = ENGINES[settings.score]
-    return effort(chain, route, settings.steps, pushes)
-
-
-def merits(
-    chain: Chain,
-    route: Route,
-    settings: SimulationSettings,
-    pushes: Ints,
-    seed: int,
-    monitor: Monitor,
-) -> tuple[Floats, Floats]:
-    """Recovery or the logarithm of Reach for each push, and the score's standard error."""
-    _, compute = ENGINES[settings.score]
-    return compute(chain, route, settings.steps, pushes, seed, monitor)
 
 
 def settled(model: Model, route: Route, settings: SimulationSettings) -> SimulationSettings:
@@ -119,15 +36,49 @@ def settled(model: Model, route: Route, settings: SimulationSettings) -> Simulat
             f"Every gene of the target has the same level in {route.start_name} and {route.target_name}, so "
             "there is nowhere to go. Change a level, or add a gene that differs between the groups."
         )
-    automatic = "recovery" if route.stuck_inputs(model) else "reach"
-    return replace(settings, score=automatic) if settings.score == "auto" else settings
+    if settings.score != "auto":
+        return settings
+    if model.signs:
+        return replace(settings, score="weighted")
+    return replace(settings, score="recovery" if route.stuck_inputs(model) else "reach")
 
 
-def _pushes(model: Model, route: Route, barred: Barred, settings: SimulationSettings) -> Ints:
-    genes = model.topology.genes
-    return list_pushes(
-        route.start, settings.max_genes, {(genes.index(g), way) for g, way in barred}
+def _best_drug(data: Expression, gene: str, way: int) -> knowledge.Drug | None:
+    row = data.index.find(gene)
+    drugs = knowledge.drugs().get((gene if row is None else data.index.human_symbol(row), way))
+    return drugs[0] if drugs else None
+
+
+def _drug_names(data: Expression, genes: Sequence[str], start: Ints) -> tuple[str, ...]:
+    found = (
+        _best_drug(data, gene, int(np.sign(level - now)))
+        for gene, now in zip(genes, start, strict=True)
+        for level in LEVELS
     )
+    return tuple(f"{drug.name} ({PHASES[drug.phase]})" if drug else "" for drug in found)
+
+
+def _codes(
+    data: Expression, model: Model, route: Route, barred: Barred, settings: SimulationSettings
+) -> Ints:
+    least_phase = {"drug": 0, "approved": APPROVED}.get(settings.allowed, NO_DRUG)
+
+    def is_barred(gene: str, way: int) -> bool:
+        drug = _best_drug(data, gene, way)
+        if (drug.phase if drug else NO_DRUG) < least_phase:
+            return True
+        return (gene, way) in barred or (settings.allowed == "inhibit" and way > 0)
+
+    genes = model.topology.genes
+    ruled_out = {
+        (i, way) for i, gene in enumerate(genes) for way in (-1, 1) if is_barred(gene, way)
+    }
+    return push_codes(route, ruled_out, SCORES[settings.score].halfway)
+
+
+def _tries_all(codes: Ints, settings: SimulationSettings) -> bool:
+    few = count_pushes(codes, settings.max_genes) <= ALWAYS_ALL
+    return few or settings.search == "full" or settings.max_genes == 1
 
 
 def rank_route(
@@ -139,27 +90,39 @@ def rank_route(
     seed: int,
     monitor: Monitor,
 ) -> Ranking:
-    """Every push on one route, best first, as in PathwayPro (Li, Sun and Zhan 2009)."""
+    """The pushes on one route, best first, as in PathwayPro (Li, Sun and Zhan 2009)."""
     settings = settled(model, route, settings)
-    pushes = _pushes(model, route, barred, settings)
+    model = starting_in(model, route.group)
     chain = Chain(model.tables, settings.perturbation)
-    merit, error = merits(chain, route, settings, pushes, seed, monitor)
-    gain = SCORES[settings.score].gain(merit, best_part(pushes, merit, monitor))
-    order = best_first(pushes, merit)
+    codes = _codes(study.data, model, route, barred, settings)
+
+    def score(pushes: Ints, part: Monitor) -> Scored:
+        return merits(chain, route, settings, pushes, seed, part)
+
+    if complete := _tries_all(codes, settings):
+        pushes = list_pushes(codes, settings.max_genes)
+        found = score(pushes, monitor)
+    else:
+        pushes, found = search.guided(list_pushes(codes, 1, settings.max_genes), score, monitor)
+    gain = SCORES[settings.score].gain(found.merit, best_part(pushes, found.merit, monitor))
+    order = best_first(pushes, found.merit)
     return Ranking(
         model=model,
         route=route,
         settings=settings,
         seed=seed,
         pushes=pushes[order],
-        merit=merit[order],
-        error=error[order],
+        merit=found.merit[order],
+        error=found.error[order],
+        disturbed=None if np.isnan(found.disturbed[0]) else found.disturbed[order],
         gain=gain[order],
+        complete=complete,
+        drugs=_drug_names(study.data, model.topology.genes, route.start),
         t_ranks=difference_p(study, model.topology.genes).argsort(kind="stable").argsort() + 1,
     )
 
 
-def _routes(states: States, markers: tuple[str, ...]) -> list[Route]:
+def routes(states: States, readings: Readings | None, markers: tuple[str, ...]) -> list[Route]:
     """The way from the case group's state back to the reference's, and the way there."""
     if len(states.groups) < 2:
         raise InputError("Choose two groups in the Data workspace: the pathway moves between them.")
@@ -170,38 +133,55 @@ def _routes(states: States, markers: tuple[str, ...]) -> list[Route]:
             start=states.levels[start],
             target=states.levels[target],
             markers=np.isin(states.genes, markers or states.genes),
+            weights=np.where(states.edited.any(axis=0), 1, readings.weights) if readings else None,
+            group=start if readings else None,
         )
         for start, target in ((1, 0), (0, 1))
     ]
 
 
-def estimate(
-    model: Model,
-    states: States,
-    markers: tuple[str, ...],
-    barred: Barred,
-    settings: SimulationSettings,
-    monitor: Monitor,
+def route_cost(
+    study: Study, model: Model, route: Route, barred: Barred, settings: SimulationSettings
 ) -> Cost:
-    """The time and the memory that ranking both ways would take."""
-    route, _ = _routes(states, markers)
     settings = settled(model, route, settings)
-    pushes = _pushes(model, route, barred, settings)
+    codes = _codes(study.data, model, route, barred, settings)
+    if complete := _tries_all(codes, settings):
+        pushes = list_pushes(codes, settings.max_genes)
+    else:  # any so many will do
+        size = search.expected_count(len(codes), settings.max_genes)
+        pushes = np.resize(codes, (size, settings.max_genes))
     effort = cost_of(Chain(model.tables, settings.perturbation), route, settings, pushes)
     return Cost(
         score=settings.score,
         reason=score_advice(route.stuck_inputs(model), settings.score),
         interventions=len(pushes),
         exact=effort.exact,
-        seconds=2 * (effort.seconds + 2e-6 * len(pushes)),
+        complete=complete,
+        seconds=effort.seconds + 2e-6 * len(pushes),
         megabytes=50 + (250 * len(pushes) + 60 * 3 ** min(effort.widest, 15)) / 2**20,
     )
+
+
+def estimate(
+    study: Study,
+    model: Model,
+    states: States,
+    readings: Readings | None,
+    markers: tuple[str, ...],
+    barred: Barred,
+    settings: SimulationSettings,
+    monitor: Monitor,
+) -> Cost:
+    """The time and the memory that ranking both ways would take."""
+    cost = route_cost(study, model, routes(states, readings, markers)[0], barred, settings)
+    return replace(cost, seconds=2 * cost.seconds)
 
 
 def rank_both_ways(
     study: Study,
     model: Model,
     states: States,
+    readings: Readings | None,
     markers: tuple[str, ...],
     barred: Barred,
     settings: SimulationSettings,
@@ -210,5 +190,5 @@ def rank_both_ways(
 ) -> tuple[Ranking, ...]:
     return tuple(
         rank_route(study, model, route, barred, settings, seed, monitor.part(i / 2, (i + 1) / 2))
-        for i, route in enumerate(_routes(states, markers))
+        for i, route in enumerate(routes(states, readings, markers))
     )

@@ -1,34 +1,23 @@
-"""From expression to the chain: levels, the groups' states, and each gene's table (Eq. 5)."""
+"""From expression to the chain: levels, the groups' states, and the model."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from analysis.stats import correlation_p, moments, welch_p
+from analysis.pathway.readings import group_values
+from analysis.pathway.support import within_groups_r
+from analysis.pathway.tables import SIGNS_WORTH, gene_tables
+from analysis.stats import correlation_p, moments, welch_p, within_groups
 from analysis.study import Study
 from models.arrays import Floats, Ints
-from models.errors import InputError, count, name_list
+from models.errors import InputError, name_list
 from models.monitor import Monitor
 from models.pathway import LevelEdit, Topology
-from models.results.pathway import GAP, GeneTable, Model, States, kinds_of, level_shares
+from models.results.pathway import GAP, Model, Readings, States, level_shares
 from models.settings import LevelSettings
 
+Signs = tuple[tuple[int, ...], ...]
 TIE_ORDER = np.array([1, 0, 2])
-MIN_GROUP = 3
-
-
-def group_values(study: Study, genes: tuple[str, ...]) -> list[Floats]:
-    """The genes' rows in each group. A gene that the data lacks is all gaps."""
-    rows = {
-        i: row for i, gene in enumerate(genes) if (row := study.data.index.find(gene)) is not None
-    }
-    values = np.full((len(genes), len(study.group_of)), np.nan)
-    values[list(rows)] = study.values(np.array(list(rows.values()), int))
-    for group in study.groups:
-        if len(group.samples) < MIN_GROUP:
-            raise InputError(
-                f"{group.name} has {count(len(group.samples), 'sample')}; the pathway model "
-                f"needs at least {MIN_GROUP} in each group."
-            )
-    return study.by_group(values)
 
 
 def difference_p(study: Study, genes: tuple[str, ...]) -> Floats:
@@ -43,10 +32,21 @@ def difference_p(study: Study, genes: tuple[str, ...]) -> Floats:
     return correlation_p(r, fit.freedom)
 
 
-def quantise(groups: list[Floats], settings: LevelSettings) -> Ints:
-    """Each gene's level in each sample of the groups, by its z-score over all of them."""
+def quantise(
+    study: Study, genes: tuple[str, ...], readings: Readings | None, settings: LevelSettings
+) -> Ints:
+    """Each gene's level in each sample.
+
+    The paper takes z-scores over all samples, which a clean split of few samples never lifts
+    over the threshold. Activities are measured from between the groups, by the spread within them.
+    """
+    groups = study.by_group(readings.values) if readings else group_values(study, genes)
     values = np.hstack(groups)
     _, mean, variance = moments(groups[0] if settings.baseline == "reference" else values)
+    if readings and settings.baseline == "both":
+        means = np.array([moments(group)[1] for group in groups])
+        mean = moments(means.T)[1]
+        variance = moments(within_groups(groups))[2]
     distance = values - mean[:, None]
     # The margin keeps a value that lies on the threshold from crossing it by rounding.
     bar = settings.threshold * np.sqrt(variance)[:, None] * (1 + 1e-12)
@@ -61,19 +61,20 @@ def group_states(
     study: Study,
     genes: tuple[str, ...],
     edits: tuple[LevelEdit, ...],
+    readings: Readings | None,
     settings: LevelSettings,
     monitor: Monitor,
 ) -> States:
-    """Where a gene differs between the groups, each gets the level that most sets it apart."""
-    groups = group_values(study, genes)
-    levels = quantise(groups, settings)
-    parts = np.split(levels, [groups[0].shape[1]], axis=1)[: len(groups)]
-    shares = np.array([level_shares(part) for part in parts])
-    states = np.tile(_largest(level_shares(levels)), (len(groups), 1))
-    if len(groups) == 2:
-        states = np.where(
-            difference_p(study, genes) < 0.05, _largest(shares - shares[::-1]), states
-        )
+    """Where a gene differs between the groups, each gets the level that sets it apart."""
+    levels = quantise(study, genes, readings, settings)
+    shares = np.array([level_shares(part) for part in study.by_group(levels)])
+    states = np.tile(_largest(level_shares(levels)), (len(shares), 1))
+    if readings:
+        reference = -readings.ways if settings.baseline == "both" else np.zeros_like(readings.ways)
+        states = 1 + np.array([reference, readings.ways])
+    elif len(shares) == 2:
+        differs = difference_p(study, genes) < 0.05
+        states = np.where(differs, _largest(shares - shares[::-1]), states)
     names = tuple(group.name for group in study.groups)
     edited = np.zeros(states.shape, dtype=bool)
     for edit in edits:
@@ -91,49 +92,50 @@ def group_states(
     )
 
 
-def gene_tables(levels: Ints, topology: Topology, smoothing: float = 0) -> list[GeneTable]:
-    """Count each gene's level against its predictors' levels in the same sample."""
-    tables = []
-    for gene, (predictors, overall) in enumerate(
-        zip(topology.predictors, level_shares(levels), strict=True)
-    ):
-        if not predictors:  # an input keeps its level
-            totals = np.bincount(levels[gene], minlength=3)[:3]
-            tables.append(
-                GeneTable((gene,), np.arange(3)[:, None], totals, np.vstack([np.eye(3), overall]))
-            )
-            continue
-        cases = levels[[*predictors, gene]].T
-        cases = cases[(cases != GAP).all(axis=1)]
-        _, first, row = np.unique(kinds_of(cases[:, :-1]), return_index=True, return_inverse=True)
-        counts = np.bincount(3 * row + cases[:, -1], minlength=3 * len(first)).reshape(-1, 3)
-        totals = counts.sum(axis=1)
-        chances = (counts + smoothing * overall) / (totals + smoothing)[:, None]
-        tables.append(
-            GeneTable(predictors, cases[first, :-1], totals, np.vstack([chances, overall]))
-        )
-    return tables
+def _completed(study: Study, topology: Topology, signs: Signs, readings: Readings | None) -> Signs:
+    """An edge without a sign gets that of its genes' correlation, if they have any."""
+    if all(map(all, signs)):
+        return signs
+    r, p = within_groups_r(study, topology.genes, readings)
+    guess = np.where(p < 0.05, np.sign(r), 0).astype(int).tolist()
+    return tuple(
+        tuple(sign or guess[source][gene] for source, sign in zip(sources, own, strict=True))
+        for gene, (sources, own) in enumerate(zip(topology.predictors, signs, strict=True))
+    )
 
 
 def build_model(
-    study: Study, topology: Topology, settings: LevelSettings, monitor: Monitor
+    study: Study,
+    topology: Topology,
+    signs: Signs,
+    readings: Readings | None,
+    settings: LevelSettings,
+    monitor: Monitor,
 ) -> Model:
     """PathwayPro's Markov chain: three levels a gene, and a table of each gene's next level."""
     if not topology.genes:
         raise InputError("The pathway is empty. Add genes to it, or open a pathway file.")
-    levels = quantise(group_values(study, topology.genes), settings)
+    levels = quantise(study, topology.genes, readings, settings)
     if absent := [
         gene for gene, row in zip(topology.genes, levels, strict=True) if (row == GAP).all()
     ]:
         raise InputError(
             f"The data has no values for {name_list(absent)}. Bypass or remove what is not measured."
         )
-    return Model(
+    circular = (
+        gene
+        for gene, sources in enumerate(topology.predictors)
+        if readings and readings.shared[gene, list(sources)].any()
+    )
+    model = Model(
         topology=topology,
         groups=tuple(group.name for group in study.groups),
         samples=study.design.samples,
         group_of=study.group_of,
         levels=levels,
-        smoothing=settings.smoothing,
-        tables=gene_tables(levels, topology, settings.smoothing),
+        prior_worth=settings.smoothing + (SIGNS_WORTH if signs else 0),
+        signs=_completed(study, topology, signs, readings),
+        uncounted=tuple(circular),
+        tables=[],
     )
+    return replace(model, tables=gene_tables(model, levels))

@@ -7,34 +7,47 @@ from math import comb
 import numpy as np
 
 from models.arrays import Floats, Ints
-from models.errors import InputError
+from models.errors import TooManyPushes
 from models.monitor import SILENT, Monitor
 from models.pathway import LEVELS
+from models.results.ranking import Route
 
 MOST_INTERVENTIONS = 5_000_000
 TIE = 1e-9
 KEY_BASE = 2048  # more than the codes of the largest pathway
 
 
-def list_pushes(start: Ints, most: int, barred: Collection[tuple[int, int]] = ()) -> Ints:
-    """Every way to push up to `most` genes off their levels at the start: none first, then by size.
+def push_codes(route: Route, barred: Collection[tuple[int, int]], halfway: bool) -> Ints:
+    """Every way to push one gene off its level at the start.
 
     `barred` holds genes, each with 1 for up or -1 for down.
     """
-    codes = np.array(
+    return np.array(
         [
             3 * gene + level + 1
-            for gene, current in enumerate(start.tolist())
+            for gene, (start, target) in enumerate(zip(route.start, route.target, strict=True))
             for level in LEVELS
-            if level != current and (gene, 1 if level > current else -1) not in barred
+            if level != start
+            and (gene, 1 if level > start else -1) not in barred
+            and (halfway or level != 0 or target == 0)
         ],
         dtype=np.int16,
     )
-    total = sum(comb(len(codes), size) for size in range(most + 1))
+
+
+def count_pushes(codes: Ints, most: int) -> int:
+    """A little too many, since a gene cannot go both ways at once."""
+    return sum(comb(len(codes), size) for size in range(most + 1))
+
+
+def list_pushes(codes: Ints, most: int, width: int = 0) -> Ints:
+    """Every way to combine up to `most` of them: none first, then by size."""
+    total = count_pushes(codes, most)
     if total > MOST_INTERVENTIONS:
-        raise InputError(
-            f"{len(start)} genes give about {total:,} interventions, and {MOST_INTERVENTIONS:,} is the "
-            "most that can be ranked. Push fewer genes at once."
+        raise TooManyPushes(
+            f"{len(set(codes // 3))} genes give about {total:,} interventions, and "
+            f"{MOST_INTERVENTIONS:,} is the most that can be ranked. Push fewer genes at once, or "
+            "search the combinations."
         )
     grown = codes[:, None]
     by_size = [np.full((1, 0), -1, dtype=np.int16), grown]
@@ -44,7 +57,7 @@ def list_pushes(start: Ints, most: int, barred: Collection[tuple[int, int]] = ()
         grown = np.column_stack([grown[rows], codes[added]])
         by_size.append(grown)
     padded = [
-        np.pad(pushes, ((0, 0), (0, most - size)), constant_values=-1)
+        np.pad(pushes, ((0, 0), (0, max(most, width) - size)), constant_values=-1)
         for size, pushes in enumerate(by_size)
     ]
     return np.vstack(padded)

@@ -16,7 +16,7 @@ from models.results.pathway import GeneTable
 
 RUNS = 2000
 FREE_CASE = 3  # a factor's cases 0 to 2 hold its gene at a level
-Goal = tuple[int, int]  # a gene, and the index of a level
+Goal = tuple[int, Floats]  # a gene, and what each of its levels is worth
 
 
 def _held(pushes: Ints, gene: int) -> Ints:
@@ -28,7 +28,7 @@ def _ancestors(chain: Chain, gene: int, steps: int) -> list[int]:
     return sorted(set().union(*cone(chain.predictors, (gene,), steps)))
 
 
-def _exact_seconds(chain: Chain, gene: int, steps: int, pushes: Ints) -> float:
+def exact_seconds(chain: Chain, gene: int, steps: int, pushes: Ints) -> float:
     plan = cone_plan(chain.predictors, (gene,), steps - 1)
     if plan.widest >= WIDEST:
         return np.inf
@@ -38,7 +38,7 @@ def _exact_seconds(chain: Chain, gene: int, steps: int, pushes: Ints) -> float:
     return 1.5e-9 * plan.work * cases + 1e-4 * ancestors + 6e-8 * len(pushes)
 
 
-def _sampled_seconds(chain: Chain, steps: int, pushes: Ints) -> float:
+def sampled_seconds(chain: Chain, steps: int, pushes: Ints) -> float:
     return len(pushes) * (RUNS * steps * chain.size / simulate.UPDATES_A_SECOND + 2e-4)
 
 
@@ -46,16 +46,15 @@ def split(
     chain: Chain, goals: list[Goal], steps: int, pushes: Ints
 ) -> tuple[list[Goal], list[Goal], float]:
     """The goals to solve, those to sample, and the seconds. Exactness may cost a few times more."""
-    costs = {goal: _exact_seconds(chain, goal[0], steps, pushes) for goal in goals}
-    sampling = _sampled_seconds(chain, steps, pushes)
+    costs = [exact_seconds(chain, gene, steps, pushes) for gene, _ in goals]
+    sampling = sampled_seconds(chain, steps, pushes)
     budget = max(2.0, 3 * sampling)
-    solved = []
-    seconds = 0.0
-    for goal in sorted(goals, key=costs.__getitem__):
-        if seconds + costs[goal] <= budget:
-            solved.append(goal)
-            seconds += costs[goal]
-    sampled = [goal for goal in goals if goal not in solved]
+    cheapest = np.argsort(costs, kind="stable")
+    spent = np.cumsum(np.array(costs)[cheapest])
+    affordable = np.count_nonzero(spent <= budget)
+    solved = [goals[i] for i in cheapest[:affordable]]
+    sampled = [goals[i] for i in np.sort(cheapest[affordable:])]
+    seconds = float(spent[affordable - 1]) if affordable else 0.0
     if sampled:
         seconds += sampling
     return solved, sampled, seconds
@@ -75,14 +74,14 @@ def _later_factor(table: GeneTable, variables: Scope, held: Ints) -> Factor:
     return Factor(variables, np.concatenate([fixed, table.dense[None]]), cases)
 
 
-def _exact(
+def exact(
     chain: Chain, start: Ints, goal: Goal, steps: int, pushes: Ints, monitor: Monitor
 ) -> Floats:
-    """Each push's chance of meeting the goal.
+    """What the goal's gene is expected to be worth after each push.
 
     Pushes that agree on the gene's ancestors agree on the gene, so each kind is solved once.
     """
-    goal_gene, goal_level = goal
+    goal_gene, worths = goal
     ancestors = _ancestors(chain, goal_gene, steps)
     is_ancestor = np.zeros(chain.size + 1, bool)  # the spare gene is for the padding
     is_ancestor[ancestors] = True
@@ -106,9 +105,7 @@ def _exact(
                     variables = scope(chain.predictors, gene, layer - 1)
                     factor = _later_factor(chain.tables[gene], variables, held[gene])
                 if layer == steps - 1:
-                    factor = replace(
-                        factor, scope=factor.scope[:-1], table=factor.table[..., goal_level]
-                    )
+                    factor = replace(factor, scope=factor.scope[:-1], table=factor.table @ worths)
                 factors.append(factor)
         result = eliminate(factors, order, monitor)
         chances[part] = for_each_start(result, len(batch)) * np.exp(result.log)
@@ -118,7 +115,7 @@ def _exact(
 def held_runs(
     model: simulate.Packed, start: Ints, push: Ints, goals: list[Goal], steps: int, seed: int
 ) -> Floats:
-    """goals x runs: the chance of each goal at the last step, which is taken exactly."""
+    """goals x runs: each one's expected worth at the last step, which is taken exactly."""
     held = np.full(len(start) + 1, simulate.FREE)
     held[push // 3] = push % 3
     held = held[:-1]  # the spare gene took the padding
@@ -126,13 +123,13 @@ def held_runs(
     states = simulate.copies(np.where(held == simulate.FREE, start, held), RUNS)
     for _ in range(steps - 1):
         states = simulate.step(model, states, held, random, weights=np.empty(0))
-    chances = []
-    for gene, level in goals:
-        if held[gene] == simulate.FREE:
-            chances.append(simulate.next_chance(model, states, gene, level))
-        else:
-            chances.append(np.full(RUNS, float(held[gene] == level)))
-    return np.array(chances)
+    genes, worths = map(np.array, zip(*goals, strict=True))
+    return simulate.next_worth(model, states, held, genes, worths)
+
+
+def rows_reaching(chain: Chain, goals: list[Goal], steps: int, pushes: Ints) -> Ints:
+    ancestors = set().union(*(_ancestors(chain, gene, steps) for gene, _ in goals))
+    return np.flatnonzero(np.isin(pushes // 3, list(ancestors)).any(axis=1))
 
 
 def recovery(
@@ -158,7 +155,7 @@ def recovery(
     solved_at = 0.5 if sampled else 1
 
     def solve(goal: Goal) -> Floats:
-        return _exact(chain, start, goal, steps, pushes, monitor)
+        return exact(chain, start, goal, steps, pushes, monitor)
 
     for chances in in_parallel(solve, solved, monitor.part(0, solved_at)):
         total += chances
@@ -170,8 +167,7 @@ def recovery(
             return held_runs(model, start, push, sampled, steps=steps, seed=seed).sum(axis=0)
 
         unpushed = goals_met(pushes[0])
-        ancestors = set().union(*(_ancestors(chain, gene, steps) for gene, _ in sampled))
-        rows = np.flatnonzero(np.isin(pushes // 3, list(ancestors)).any(axis=1))
+        rows = rows_reaching(chain, sampled, steps, pushes)
 
         def sample(part: slice) -> None:
             for row in rows[part]:

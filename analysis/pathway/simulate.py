@@ -7,6 +7,7 @@ import numpy as np
 from analysis.kernels import Random, inlined, kernel, uniform
 from analysis.pathway.reach import Chain
 from models.arrays import Floats, Ints
+from models.results.pathway import GeneTable
 
 FREE = -1  # in place of the level at which a gene is held
 UPDATES_A_SECOND = 2e8
@@ -25,22 +26,34 @@ class Packed(NamedTuple):
     perturbation: float
 
 
+def _add_votes(table: GeneTable, onward: list[list[int]]) -> list[Ints]:
+    """For combinations that the data lacks: a node for each vote so far, after each predictor."""
+    signs = table.signs or (0,) * len(table.predictors)
+    layers = [np.array([len(onward)])]
+    for sign in signs:
+        later = layers[-1][-1] + 1 + np.arange(len(layers[-1]) + 2 * abs(sign))
+        steps = sign * (np.arange(3) - 1) + abs(sign)
+        onward += later[np.arange(len(layers[-1]))[:, None] + steps].tolist()
+        layers.append(later)
+    onward += [[0] * 3 for _ in layers[-1]]
+    return layers
+
+
 def pack(chain: Chain) -> Packed:
     onward: list[list[int]] = []
-    chances = {}
+    chances: dict[int, Floats] = {}
     roots = []
     for table in chain.tables:
-        unseen = len(onward)  # the node in which every combination ends that the data lacks
-        root = unseen + 1
-        roots.append(root)
-        onward += [[unseen] * 3, [unseen] * 3]
-        chances[unseen] = table.chances[-1]
+        layers = _add_votes(table, onward)
+        chances.update(zip(layers[-1].tolist(), table.chances[len(table.seen) :], strict=True))
+        roots.append(int(layers[0][0]))
+        shared = len(onward)  # a seen combination gets its own copies of the nodes before this
         for levels, row in zip(table.seen.tolist(), table.chances, strict=False):
-            node = root
+            node = roots[-1]
             for level in levels:
-                if onward[node][level] == unseen:
-                    onward[node][level] = len(onward)
-                    onward.append([unseen] * 3)
+                if onward[node][level] < shared:
+                    onward.append(onward[onward[node][level]].copy())
+                    onward[node][level] = len(onward) - 1
                 node = onward[node][level]
             chances[node] = row
     leaves = np.zeros((len(onward), 3))
@@ -124,6 +137,26 @@ def next_chance(model: Packed, states: Ints, gene: int, level: int) -> Floats:
     for run in range(len(nodes)):
         chances[run] = model.chances[3 * np.int64(nodes[run]) + level]
     return chances
+
+
+@kernel
+def next_worth(model: Packed, states: Ints, held: Ints, genes: Ints, worths: Floats) -> Floats:
+    """genes x runs: what each one's next level is expected to be worth."""
+    nodes = np.empty(states.shape[1], np.uint32)
+    expected = np.empty((len(genes), states.shape[1]))
+    chances = model.chances
+    for i, gene in enumerate(genes):
+        if held[gene] != FREE:
+            expected[i, :] = worths[i, held[gene]]
+            continue
+        _leaves(model, gene, states, nodes)
+        low, middle, high = worths[i, 0], worths[i, 1], worths[i, 2]
+        for run in range(len(nodes)):
+            leaf = 3 * np.int64(nodes[run])
+            expected[i, run] = (
+                low * chances[leaf] + middle * chances[leaf + 1] + high * chances[leaf + 2]
+            )
+    return expected
 
 
 @kernel

@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.kernels import random_for
-from analysis.pathway.interventions import cost_of, merits
-from analysis.pathway.model import gene_tables
+from analysis.pathway.engines import cost_of, merits
 from analysis.pathway.reach import Chain
+from analysis.pathway.tables import starting_in
 from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
-from models.results.ranking import Ranking, Stability
+from models.pathway import LEVELS
+from models.results.pathway import level_shares
+from models.results.ranking import Ranking, Route, Stability
 
 RESAMPLES = 200
 FEWEST_RESAMPLES = 40
@@ -20,8 +22,23 @@ RIVALS = 100  # of each size; a row below these hardly ever enters the best five
 SECONDS = 60
 
 
+def _reweighted(ranking: Ranking, levels: Ints) -> Route:
+    """Evidence grows as the square of a gene's difference between the groups."""
+    route, model = ranking.route, ranking.model
+    if route.weights is None:
+        return route
+
+    def difference(levels: Ints) -> Floats:
+        reference, case = (level_shares(levels[:, model.group_of == group]) for group in (0, 1))
+        return np.asarray((case - reference) @ LEVELS)
+
+    observed = difference(model.levels)
+    ratio = np.divide(difference(levels), observed, out=np.ones(len(observed)), where=observed != 0)
+    return replace(route, weights=route.weights * np.clip(ratio, 0, 2) ** 2)
+
+
 def resample_ranking(study: Study, ranking: Ranking, monitor: Monitor) -> Stability:
-    """The levels and the two states stay as they are; the tables are counted again."""
+    """The levels and the two states stay as they are; the tables and the weights are found again."""
     model = ranking.model
     sizes = ranking.sizes
     # Passengers come last, or the copies of one good push would fill the best five.
@@ -37,10 +54,10 @@ def resample_ranking(study: Study, ranking: Ranking, monitor: Monitor) -> Stabil
         monitor.report(done / (resamples + SHUFFLES))
         # A gene whose few values were all left out keeps them.
         levels = np.where((levels > 2).all(axis=1, keepdims=True), model.levels, levels)
-        again = replace(chain, tables=gene_tables(levels, model.topology, model.smoothing))
+        again = replace(chain, tables=starting_in(model, ranking.route.group, levels).tables)
         return merits(
             again,
-            ranking.route,
+            _reweighted(ranking, levels),
             ranking.settings,
             pushes,
             ranking.seed,

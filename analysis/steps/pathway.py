@@ -1,13 +1,16 @@
 """The steps of the Pathway workspace."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
-from analysis.results import Step
+from analysis.results import Job, ResultProvider, Step
 from analysis.steps.data import STUDY
+from analysis.steps.genes import GENE_TEST
+from analysis.steps.targets import ACTIVITIES
 from models.project import Project
-from models.results.pathway import Model, States, Steady
-from models.results.ranking import Cost, Course, Ranking, Stability
+from models.results.pathway import Model, Readings, States, Steady
+from models.results.ranking import Cost, Course, Ranking, Stability, Verdict
 from models.results.support import Support
 
 
@@ -15,8 +18,26 @@ def _pathway(project: Project) -> Hashable:
     return project.pathway.identity
 
 
+def _readings(project: Project) -> Job[Readings] | None:
+    """The published model reads expression, and so does any without two groups."""
+    return READINGS.of(project) if project.grouping and not project.published_pathway else None
+
+
+def ranked_first(project: Project) -> Step[tuple[Ranking, ...]]:
+    """The ranking that is there soonest. The published one waits for Run."""
+    return RANKING if project.published_pathway else SINGLES
+
+
+def model_in_view(source: ResultProvider) -> Model | None:
+    """With signs, each direction has its own tables."""
+    rankings = None if source.project.published_pathway else source.result(SINGLES)
+    return rankings[source.project.reverse].model if rankings else source.result(TABLES)
+
+
 def _question(project: Project) -> dict[str, Any]:
     return {
+        "study": STUDY.of(project),
+        "readings": _readings(project),
         "model": TABLES.of(project),
         "states": STATES.of(project),
         "markers": project.pathway.markers,
@@ -25,6 +46,19 @@ def _question(project: Project) -> dict[str, Any]:
     }
 
 
+READINGS = Step(
+    kind=Readings,
+    name="readings",
+    title="Finding the genes' activities",
+    function="analysis.pathway.readings:read_genes",
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "test": GENE_TEST.of(p),
+        "activities": ACTIVITIES.of(p),
+        "genes": p.pathway.topology.genes,
+    },
+    subject=_pathway,
+)
 STATES = Step(
     kind=States,
     name="states",
@@ -34,6 +68,7 @@ STATES = Step(
         "study": STUDY.of(p),
         "genes": p.pathway.topology.genes,
         "edits": p.pathway.edits,
+        "readings": _readings(p),
         "settings": p.levels,
     },
     subject=_pathway,
@@ -43,7 +78,11 @@ SUPPORT = Step(
     name="support",
     title="Checking the edges",
     function="analysis.pathway.support:edge_support",
-    inputs=lambda p: {"study": STUDY.of(p), "genes": p.pathway.topology.genes},
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "genes": p.pathway.topology.genes,
+        "readings": _readings(p),
+    },
     subject=_pathway,
 )
 TABLES = Step(
@@ -51,7 +90,13 @@ TABLES = Step(
     name="tables",
     title="Counting the tables",
     function="analysis.pathway.model:build_model",
-    inputs=lambda p: {"study": STUDY.of(p), "topology": p.pathway.topology, "settings": p.levels},
+    inputs=lambda p: {
+        "study": STUDY.of(p),
+        "topology": p.pathway.topology,
+        "signs": () if p.published_pathway else p.pathway.signs,
+        "readings": _readings(p),
+        "settings": p.levels,
+    },
     subject=_pathway,
 )
 COST = Step(
@@ -61,13 +106,37 @@ COST = Step(
     function="analysis.pathway.interventions:estimate",
     inputs=_question,
 )
+SINGLES = Step(
+    kind=tuple[Ranking, ...],
+    name="singles",
+    title="Ranking the single pushes",
+    function="analysis.pathway.interventions:rank_both_ways",
+    inputs=lambda p: {
+        **_question(p),
+        "settings": replace(p.simulation, max_genes=1),
+        "seed": p.seed,
+    },
+    pace="slow",
+)
 RANKING = Step(
     kind=tuple[Ranking, ...],
     name="ranking",
     title="Ranking interventions",
     function="analysis.pathway.interventions:rank_both_ways",
-    inputs=lambda p: {**_question(p), "study": STUDY.of(p), "seed": p.seed},
+    inputs=lambda p: {**_question(p), "seed": p.seed},
     pace="long",
+)
+VERDICT = Step(
+    kind=Verdict,
+    name="verdict",
+    title="Judging the best push",
+    function="analysis.pathway.verdict:judge",
+    inputs=lambda p: {
+        "rankings": ranked_first(p).of(p),
+        "readings": _readings(p),
+        "reverse": p.reverse,
+    },
+    subject=lambda p: p.reverse,
 )
 STABILITY = Step(
     kind=Stability,
@@ -83,7 +152,7 @@ COURSE = Step(
     name="course",
     title="Following the push",
     function="analysis.pathway.course:follow",
-    inputs=lambda p: {"rankings": RANKING.of(p), "reverse": p.reverse, "chosen": p.pushes},
+    inputs=lambda p: {"rankings": ranked_first(p).of(p), "reverse": p.reverse, "chosen": p.pushes},
     subject=lambda p: p.reverse,
 )
 STEADY = Step(

@@ -76,6 +76,13 @@ def weight_matrix(footprints: Footprints, genes: int) -> csr_array:
     return csr_array((footprints.weights, footprints.rows, footprints.starts), shape=shape)
 
 
+def likeness(weights: csr_array) -> Floats:
+    """The cosine of each two footprints."""
+    products = (weights @ weights.T).toarray()
+    lengths = np.sqrt(products.diagonal())
+    return np.asarray(products / np.outer(lengths, lengths))
+
+
 def ulm(weights: csr_array, values: Floats) -> Floats:
     """footprints x columns: decoupleR's univariate linear model (Badia-i-Mompel et al. 2022).
 

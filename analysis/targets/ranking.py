@@ -7,7 +7,7 @@ from analysis.genes.effects import standardised_effects
 from analysis.study import Study
 from analysis.targets import scores
 from analysis.targets.chance import DRAWS, judge
-from analysis.targets.footprints import measured_footprints, ulm, weight_matrix
+from analysis.targets.footprints import likeness, measured_footprints, ulm, weight_matrix
 from analysis.targets.wording import drug_summary, reasons
 from models.arrays import Floats, Ints
 from models.expression import Expression
@@ -37,9 +37,8 @@ def _leaders(leading: Ints, activity: Floats, weights: csr_array) -> Ints:
     """For genes that come best first: the first whose footprint is much the same as its own."""
     leader = np.arange(len(leading))
     places = np.flatnonzero(leading[:MOST_GROUPED] >= 0)
-    own = weights[leading[places]]
-    products = (own @ own.T).toarray() * np.outer(*[np.sign(activity[places])] * 2)
-    alike = products >= SAME_GENES * np.sqrt(np.outer(*[products.diagonal()] * 2))
+    ways = np.sign(activity[places])
+    alike = likeness(weights[leading[places]]) * np.outer(ways, ways) >= SAME_GENES
     for i, place in enumerate(places):
         if leader[place] == place:
             later = places[i:][alike[i, i:]]

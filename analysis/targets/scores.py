@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import log_ndtr, ndtri
+from scipy.special import log_ndtr, ndtr, ndtri
 
 from analysis.genes.effects import Effects
 from analysis.stats import midranks
@@ -11,6 +11,8 @@ from models.arrays import Flags, Floats
 
 DAMP_FROM = 0.8  # the quantile at which the residuals' singular values are capped
 MOST_FOR_DAMPING = 400  # samples
+LEAST_FOR_DAMPING = 1000  # genes; in a panel, the main pattern may be the very pathway
+LEAST_BACKGROUND = 5000  # genes
 SHARED_POWER = 0.25  # a target of k regulators weighs k to minus this
 USUAL_SPREAD, USUAL_WORTH = 1.5, 20  # what a handful of regulons is judged against
 SPEAKING = 2  # the z from which a source counts as a reason
@@ -31,7 +33,7 @@ def damped(effects: Effects) -> Floats:
     residuals = effects.residuals[:, ::step].astype(float)
     squares, mixes = np.linalg.eigh(residuals.T @ residuals)
     real = squares > 1e-6 * squares.max()
-    if not real.any():
+    if not real.any() or effects.tested.sum() < LEAST_FOR_DAMPING:
         return effects.t
     squares, mixes = squares[real], mixes[:, real]
     sizes = np.sqrt(squares)
@@ -41,9 +43,14 @@ def damped(effects: Effects) -> Floats:
 
 
 def own_scores(t: Floats, tested: Flags) -> Floats:
-    """Normal scores, so that a study's size does not make its passengers look like drivers."""
+    """Normal scores, so that a study's size does not make its passengers look like drivers.
+
+    A panel's genes were chosen because they change, so it is filled up with unchanged ones.
+    """
+    added = max(LEAST_BACKGROUND - tested.sum(), 0)
+    below = midranks(t[tested]) - 0.5 + added * ndtr(t[tested])
     z = np.zeros(len(t))
-    z[tested] = ndtri((midranks(t[tested]) - 0.5) / tested.sum())
+    z[tested] = ndtri(below / (tested.sum() + added))
     return z
 
 

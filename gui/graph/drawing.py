@@ -1,20 +1,25 @@
 """What the canvas says about each gene and edge, gathered from the results."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+
+import numpy as np
 
 from analysis.results import ResultProvider
 from analysis.steps.data import PREPARE
-from analysis.steps.pathway import COURSE, RANKING, STATES, SUPPORT, TABLES
+from analysis.steps.pathway import COURSE, READINGS, STATES, SUPPORT, model_in_view, ranked_first
 from gui.graph.items import EdgeLook, NodeLook
 from gui.graph.scene import Drawing
 from models.errors import name_list
 from models.pathway import Edge, Node, Pathway, is_metabolite
-from models.results.pathway import Model, States, signed
+from models.results.pathway import Model, Readings, States
 from models.results.support import Support
 
-COLOURINGS = ("Colour: states", "Colour: fold change", "Colour: best push")
+COLOURINGS = ("Colour: activity", "Colour: fold change", "Colour: best push")
 FOLD_CHANGE, BEST_PUSH = 1, 2
+PUSH_FLAGS = {-1: "pushed down", 0: "to average", 1: "pushed up"}
+LEAST_SHIFT = 0.1  # of a level, for a gene to be on a push's path
 
 
 def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
@@ -22,6 +27,8 @@ def _flag(gene: str, pathway: Pathway, model: Model | None) -> tuple[str, str]:
     i = pathway.topology.genes.index(gene)
     if gene in pathway.markers:
         return "marker", "A marker: only the markers make up the target."
+    if model and model.signs:  # the rest are the published model's weak points
+        return "", ""
     if i in pathway.topology.predictors[i]:
         return (
             "predicts itself",
@@ -67,15 +74,19 @@ def _node_look(
         tuple(states.edited[:, i].tolist()),
         pushed,
         several=bool(node.options),
-        flag=f"push to {signed(pushed)}" if pushed is not None else flag[0],
+        flag=flag[0] if pushed is None else PUSH_FLAGS[pushed],
         tooltip="\n".join(filter(None, lines)),
     )
 
 
 def _edge_look(edge: Edge, support: Support) -> EdgeLook:
     r, p = support.of(edge)
-    if math.isnan(p) or edge.source == edge.target:
+    if math.isnan(r) or edge.source == edge.target:
         return EdgeLook()
+    if math.isnan(p):
+        return EdgeLook(
+            tooltip="The data cannot test this edge: both activities rest on the same genes."
+        )
     note = "\nSuggested by the data. Press A or I to confirm it." if edge.suggested else ""
     judged = support.judge(edge)
     verdict = (
@@ -92,19 +103,58 @@ def _edge_look(edge: Edge, support: Support) -> EdgeLook:
     )
 
 
+def _readings(source: ResultProvider) -> Readings | None:
+    project = source.project
+    return source.result(READINGS) if project.grouping and not project.published_pathway else None
+
+
+def _with_basis(look: NodeLook, gene: int, readings: Readings, model: Model) -> NodeLook:
+    footprint = bool(readings.has_footprint[gene])
+    on_signs = model.rests_on_signs(gene)
+    lines = [look.tooltip]
+    if footprint:
+        lines.append("Its level rests on the genes that it moves, as well as on its own mRNA.")
+    if on_signs:
+        lines.append(
+            "How it follows its regulators rests on the drawn signs more than on the data."
+        )
+    return replace(look, footprint=footprint, on_signs=on_signs, tooltip="\n".join(lines))
+
+
+def _path_depths(source: ResultProvider) -> Mapping[str, int]:
+    """The genes that the selected push moves, by how many edges below it they lie."""
+    project = source.project
+    course = source.result(COURSE) if project.pushes else None
+    if course is None:
+        return {}
+    depths = {gene: 0 for gene, _ in project.pushes}
+    for depth in range(project.simulation.steps):
+        for edge in project.pathway.edges:
+            moves = abs(course.shifts.get(edge.target, 1)) >= LEAST_SHIFT
+            if edge.directed and moves and depths.get(edge.source) == depth:
+                depths.setdefault(edge.target, depth + 1)
+    return depths
+
+
 def _shades(source: ResultProvider, colouring: int) -> tuple[str, dict[str, float]]:
     """What the genes' shades stand for, and each one's value."""
     if colouring == FOLD_CHANGE and (support := source.result(SUPPORT)):
-        changes = zip(support.genes, support.fold_change.tolist(), strict=True)
-        return "log2 fold change", dict(changes)
+        return "log2 fold change", dict(
+            zip(support.genes, support.fold_change.tolist(), strict=True)
+        )
     if colouring == BEST_PUSH:
-        if (rankings := source.result(RANKING)) is None:
+        if (rankings := source.result(ranked_first(source.project))) is None:
             return "best push: run first", {}
         ranking = rankings[source.project.reverse]
         best = ranking.best_pairs().diagonal() - ranking.score.no_gain
         return "best push's effect", dict(zip(ranking.genes, best.tolist(), strict=True))
     if source.project.pushes and (course := source.result(COURSE)) and course.shifts:
         return "predicted shift", course.shifts
+    if readings := _readings(source):
+        changes = readings.ways * np.sqrt(np.minimum(readings.weights, 1))
+        return "change in activity", dict(
+            zip(source.project.pathway.topology.genes, changes.tolist(), strict=True)
+        )
     return "", {}
 
 
@@ -114,7 +164,7 @@ def drawing_of(source: ResultProvider, colouring: int) -> Drawing:
     support = source.result(SUPPORT)
     if states is None:
         return Drawing(pathway)
-    model = source.result(TABLES)
+    model = model_in_view(source)
     pushes = dict(source.project.pushes)
     data = source.result(PREPARE)
     looks = {
@@ -128,6 +178,15 @@ def drawing_of(source: ResultProvider, colouring: int) -> Drawing:
         for node in pathway.nodes
     }
     edges = {edge.ends: _edge_look(edge, support) for edge in pathway.edges} if support else {}
+    if model and (readings := _readings(source)):
+        for i, gene in enumerate(states.genes):
+            looks[gene] = _with_basis(looks[gene], i, readings, model)
+    if depths := _path_depths(source):
+        looks = {gene: replace(look, dimmed=gene not in depths) for gene, look in looks.items()}
+        for (start, end), look in edges.items():
+            edges[start, end] = replace(
+                look, dimmed=depths.get(start, math.inf) >= depths.get(end, 0)
+            )
     title, values = _shades(source, colouring)
     values = {gene: value for gene, value in values.items() if math.isfinite(value)}
     reach = max(map(abs, values.values()), default=0) or 1

@@ -37,6 +37,9 @@ class NodeLook:
     shade: float = 0  # from -1 to 1
     flag: str = ""  # a few words above the gene
     tooltip: str = ""
+    dimmed: bool = False
+    footprint: bool = False
+    on_signs: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class EdgeLook:
     strength: float = 0
     tooltip: str = ""
     suggested: bool = False
+    dimmed: bool = False
 
 
 def shaded(value: float) -> QColor:

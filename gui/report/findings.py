@@ -15,7 +15,7 @@ from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN, PAIR, PAI
 from analysis.steps.data import OVERVIEW, PREPARE
 from analysis.steps.genes import GENE_TEST, SET_TEST
 from analysis.steps.network import HEAT_MAP, HUB_STABILITY, SHAPE, VALIDATION
-from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES
+from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES, VERDICT
 from gui.figures.base import Figure
 from gui.figures.export import Exportable
 from gui.figures.heat_map import HeatMapFigure
@@ -30,8 +30,8 @@ from gui.graph.canvas import Canvas
 from gui.graph.drawing import drawing_of
 from gui.theme import LIGHT
 from models.arrays import Ints
-from models.errors import count, name_list
-from models.results.ranking_table import easier_way, finding, ranking_table
+from models.errors import count, name_list, sentences
+from models.results.ranking_table import easier_way, pair_note, ranking_table, stability_note
 from models.settings import Paper
 from models.table import Table
 
@@ -202,7 +202,7 @@ class Findings:
         slow = cost and cost.seconds > MOST_UNASKED_SECONDS
         ranked = cost and (not slow or self._asked.result(RANKING, project))
         if support := work.result(SUPPORT):
-            yield f"{project.pathway.size}. {support.verdict(project.pathway)}"
+            yield f"{project.pathway.size}. {support.verdict(project.pathway, project.published_pathway)}"
         caption = "The pathway, with each gene's level in each group."
         rows = np.ptp([node.y for node in project.pathway.nodes])
         paper = Paper(height=int(np.clip(rows / 6 + 20, 50, 150)))
@@ -212,12 +212,13 @@ class Findings:
                 f"{stem}-levels", "The levels, by sample.", LevelsFigure, model, Paper(height=55)
             )
         if cost and ranked and (rankings := work.result(RANKING)):
-            stability = work.result(STABILITY)
+            wanted = project.published_pathway or self._was_run(STABILITY)
+            stability = work.result(STABILITY) if wanted else None
             ranking = rankings[project.reverse]
             self._methods.append(methods.pathway(project, ranking, stability))
-            yield " ".join(
-                filter(None, (finding(ranking, stability), easier_way(rankings), cost.reason))
-            )
+            verdict = work.require(VERDICT)
+            yield sentences(verdict.text, verdict.control, stability_note(ranking, stability))
+            yield sentences(pair_note(ranking), easier_way(rankings), cost.reason)
             for way in (ranking, rankings[not project.reverse]):
                 yield Listing(
                     f"{stem}-interventions{'-reverse' if way is rankings[1] else ''}",

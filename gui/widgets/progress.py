@@ -12,12 +12,7 @@ from gui.document import Document
 from gui.tasks import Runner, Task
 from gui.widgets.basic import button, label, row, tip
 from gui.widgets.panel import Panel
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+from models.errors import duration
 
 
 class TaskProgress(QWidget):

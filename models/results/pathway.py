@@ -1,6 +1,6 @@
 """The pathway's chain as the data gives it: states, tables, and where it settles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
@@ -26,6 +26,19 @@ def level_shares(levels: Ints) -> Floats:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Readings:
+    """The pathway's genes as Targets sees them."""
+
+    values: Floats  # genes x samples: activities
+    ways: Ints  # 1 where a gene is more active in the case, -1 less, and 0 where it does not differ
+    weights: Floats  # by the evidence for that
+    p: Floats  # of that difference, allowing for all genes and footprints
+    has_footprint: Flags
+    shared: Flags  # genes x genes: their activities correlate by construction
+    control: str = field(compare=False)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class States:
     """Each gene's typical level in each group."""
 
@@ -48,26 +61,39 @@ class GeneTable:
     predictors: tuple[int, ...]
     seen: Ints  # rows x predictors
     counts: Ints  # the samples behind each row
-    chances: Floats  # (rows + 1) x 3; the last row serves every unseen combination
+    chances: Floats  # a row for each seen combination, then one for each vote of an unseen one
+    signs: tuple[int, ...]  # the predictors'; without them there is one vote
+
+    def vote_rows(self, levels: Ints) -> Ints:
+        """For combinations x predictors: the vote, counted from the lowest possible."""
+        if not self.signs:
+            return np.zeros(len(levels), int)
+        return np.asarray((levels.astype(int) - 1) @ self.signs + np.count_nonzero(self.signs))
+
+    @cached_property
+    def _dense_rows(self) -> Ints:
+        shape = (3,) * len(self.predictors)
+        row = np.full(shape, len(self.seen) + np.count_nonzero(self.signs))
+        for sign, levels in zip(self.signs, np.indices(shape, sparse=True), strict=False):
+            row += sign * (levels - 1)
+        row[tuple(self.seen.T)] = np.arange(len(self.seen))
+        return row
 
     def rows(self, states: Ints) -> Ints:
         """The row of `chances` for each of the states (states x all genes)."""
         if len(self.predictors) <= 8:
-            row = np.full((3,) * len(self.predictors), len(self.seen))
-            row[tuple(self.seen.T)] = np.arange(len(self.seen))
-            return row[tuple(states[:, source] for source in self.predictors)]
-        both = np.vstack([self.seen, states[:, self.predictors]])
-        kinds = kinds_of(both)
-        row = np.full(len(both), len(self.seen))
+            return self._dense_rows[tuple(states[:, source] for source in self.predictors)]
+        levels = states[:, self.predictors]
+        kinds = kinds_of(np.vstack([self.seen, levels]))
+        row = np.full(len(kinds), -1)
         row[kinds[: len(self.seen)]] = np.arange(len(self.seen))
-        return row[kinds[len(self.seen) :]]
+        row = row[kinds[len(self.seen) :]]
+        return np.where(row < 0, len(self.seen) + self.vote_rows(levels), row)
 
     @cached_property
     def dense(self) -> Floats:
         """One axis for each predictor, then one for the gene."""
-        table = np.tile(self.chances[-1], (3,) * len(self.predictors) + (1,))
-        table[tuple(self.seen.T)] = self.chances[:-1]
-        return table
+        return self.chances[self._dense_rows]
 
 
 def kinds_of(rows: Ints) -> Ints:
@@ -87,7 +113,9 @@ class Model:
     samples: tuple[str, ...]
     group_of: Ints  # samples
     levels: Ints  # genes x samples
-    smoothing: float
+    prior_worth: float  # how many samples' worth of expectation each row of a table gets
+    signs: tuple[tuple[int, ...], ...]  # of each gene's predictors; none in the published model
+    uncounted: tuple[int, ...]  # genes that share footprint genes with a predictor
     tables: list[GeneTable]
 
     def is_input(self, gene: int) -> bool:
@@ -95,6 +123,12 @@ class Model:
 
     def mostly_unseen(self, gene: int) -> bool:
         return 2 * len(self.tables[gene].seen) < 3 ** len(self.tables[gene].predictors)
+
+    def rests_on_signs(self, gene: int) -> bool:
+        """Whether the typical row of its table owes more to the drawn signs than to samples."""
+        table = self.tables[gene]
+        counted = np.count_nonzero(table.counts > self.prior_worth)
+        return any(table.signs) and 2 * counted < 3 ** len(table.predictors)
 
     def table(self, gene: int) -> Table:
         """One gene's table, as in the paper's Figure 1."""
@@ -107,8 +141,9 @@ class Model:
             states = np.zeros((len(cases), len(genes)), int)
             states[:, own.predictors] = cases
             rows = own.rows(states)
-        counts = np.append(own.counts, 0)[rows]
-        notes = ["unseen: the gene's overall frequencies", "an input keeps its level"]
+        counts = np.append(own.counts, 0)[np.minimum(rows, len(own.counts))]
+        unseen = "the drawn signs" if any(own.signs) else "the gene's overall frequencies"
+        notes = [f"unseen: {unseen}", "an input keeps its level"]
         note = (
             np.where(counts == 0, 0, -1)
             if self.topology.predictors[gene]

@@ -6,25 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrays import Flags, Ints
-from models.errors import count, name_list
+from models.arrays import Floats, Ints
+from models.errors import count, name_list, sentences
 from models.names import short
 from models.pathway import LEVELS
-from models.results.ranking import Ranking, Stability
+from models.results.ranking import Ranking, Stability, summed
 from models.scores import SCORES, SMALLEST_LOG
 from models.table import Column, Table, Text
 
+SHUFFLED_MARGIN = 1.25  # a score counts as above that of shuffled data from this ratio
+ADDITIVE = 0.05  # of a pair's score: so small a difference from its singles' sum is none
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def _pushes_that(ranking: Ranking, holds: Flags) -> Ints:
-    """For each row, how many of its pushes are marked in genes x levels."""
-    return np.append(holds.ravel(), False)[ranking.pushes].sum(axis=1)
 
 
 def _on_target(ranking: Ranking) -> Ints:
     route = ranking.route
-    return _pushes_that(ranking, route.markers[:, None] & (route.target[:, None] == LEVELS))
+    return summed(
+        route.markers[:, None] & (route.target[:, None] == LEVELS), ranking.pushes
+    ).astype(int)
 
 
 def _error_column(ranking: Ranking) -> Column:
@@ -61,10 +60,54 @@ def _recovery_columns(ranking: Ranking) -> list[Column]:
     ]
 
 
+def _weighted_columns(ranking: Ranking) -> list[Column]:
+    route = ranking.route
+    own = route.own_worth(ranking.pushes)
+    whole = route.whole_worth
+    assert ranking.disturbed is not None
+    return [
+        Column("recovery", "", ranking.merit),
+        Column("standard_error", "", ranking.error),
+        Column("own", "", own),
+        Column("downstream", "", ranking.merit - own),
+        Column(
+            "share",
+            f"Of the way to\n{short(route.target_name)}",
+            ranking.merit / whole,
+            help="How much of the pathway's difference it undoes, with each gene weighted by the "
+            "evidence that it differs",
+            style=".1%",
+        ),
+        Column("", "By the pushed\ngenes alone", own / whole, style="z.1%"),
+        Column(
+            "",
+            "Down-\nstream",
+            (ranking.merit - own) / whole,
+            help="Through the genes below them",
+            style="z.1%",
+        ),
+        Column(
+            "disturbed",
+            "Normal genes\ndisturbed",
+            ranking.disturbed,
+            help="Its side effects: how many genes that do not differ it is expected to move",
+            style=".1f",
+        ),
+        Column("synergy", "", ranking.synergy),
+        Column(
+            "",
+            "Beyond its\nsingles" if ranking.sizes.max() > 1 else "",
+            ranking.synergy / whole,
+            help="Positive where the genes do more together than their single pushes added up",
+            style="+z.1%",
+        ),
+    ]
+
+
 def _reach_notes(ranking: Ranking) -> Column:
     route = ranking.route
     own = _on_target(ranking)
-    on_markers = _pushes_that(ranking, np.repeat(route.markers, 3))
+    on_markers = summed(np.repeat(route.markers, 3), ranking.pushes)
     notes = np.where((own == len(route.differing)) & (on_markers == own), 0, -1)
     notes[np.isnan(ranking.merit)] = 1
     return Column(
@@ -126,54 +169,99 @@ def _recovery_effect(ranking: Ranking, row: int) -> str:
     )
 
 
+def _weighted_effect(ranking: Ranking, row: int) -> str:
+    route = ranking.route
+    share = ranking.merit[row] / route.whole_worth
+    return f"Holding {ranking.names[row]} takes the pathway {share:.0%} of the way to {route.target_name}"
+
+
 @dataclass(frozen=True)
 class Presentation:
     columns: Callable[[Ranking], list[Column]]
     effect: Callable[[Ranking, int], str]
+    as_in_paper: bool = True  # whether the window shows the levels and the gain
 
 
 PRESENTATIONS = {
     "reach": Presentation(_reach_columns, _reach_effect),
     "recovery": Presentation(_recovery_columns, _recovery_effect),
+    "weighted": Presentation(_weighted_columns, _weighted_effect, as_in_paper=False),
 }
 
 
-def finding(ranking: Ranking, stability: Stability | None) -> str:
-    rows = np.flatnonzero(ranking.drivers)
-    if not len(rows):
-        return "Nothing stands out: no push does clearly better than no intervention."
-    row = int(rows[ranking.sizes[rows].argmin()])
-    text = PRESENTATIONS[ranking.settings.score].effect(ranking, row)
+def _shown_as(ranking: Ranking) -> tuple[float, str]:
+    """The unit and the style of a score in the window."""
+    paper = PRESENTATIONS[ranking.settings.score].as_in_paper
+    return (1, ".2g") if paper else (ranking.route.whole_worth, "z.0%")
+
+
+def stability_note(ranking: Ranking, stability: Stability | None) -> str:
+    """For the best of the smallest pushes. It always comes with the score of shuffled data."""
+    row = ranking.headline
     if stability is None or row not in stability.rows:
-        return text + "."
-    share = stability.top_five[stability.rows == row][0]
-    resamples = count(stability.resamples, "resample")
-    text += f"; it stays among the best five in {share:.0%} of {resamples}"
+        return ""
+    place = int(np.argmax(stability.rows == row))
+    score, shuffled = ranking.scores[row], stability.shuffled[place]
+    unit, style = _shown_as(ranking)
+    text = f"With each gene's samples shuffled it scores {shuffled / unit:{style}}"
+    text += f", against {score / unit:{style}}"
+    if score <= SHUFFLED_MARGIN * shuffled:
+        text += ", so the samples lend its edges no support"
+    share = stability.top_five[place]
+    text += (
+        f". It stays among the best five in {share:.0%} of {count(stability.resamples, 'resample')}"
+    )
     return text + ("." if share >= 0.5 else ", so it does not stand out.")
 
 
-def _stability_columns(ranking: Ranking, stability: Stability) -> list[Column]:
-    def column(name: str, label: str, help: str, style: str = ".2g") -> Column:
-        values = np.full(len(ranking.pushes), np.nan)
-        values[stability.rows] = getattr(stability, name)
-        return Column(name, label, values, help=help, style=style)
+def finding(ranking: Ranking, stability: Stability | None) -> str:
+    if ranking.headline is None:
+        return "Nothing stands out: no push does clearly better than no intervention."
+    text = PRESENTATIONS[ranking.settings.score].effect(ranking, ranking.headline)
+    return sentences(f"{text}.", stability_note(ranking, stability))
 
+
+def pair_note(ranking: Ranking) -> str:
+    """Whether the best pair does more than its two singles."""
+    if ranking.settings.max_genes == 1 or ranking.settings.score != "weighted":
+        return ""
+    searched = "" if ranking.complete else " Not all combinations were tried."
+    rows = np.flatnonzero(ranking.drivers & (ranking.sizes == 2))
+    if not len(rows):
+        return f"No pair does better than one gene alone.{searched}"
+    row = rows[0]
+    extra = ranking.synergy[row]
+    if abs(extra) <= max(ADDITIVE * ranking.merit[row], 3 * ranking.error[row]):
+        relation = "about as far as"
+    else:
+        relation = "further than" if extra > 0 else "less far than"
+    whole = ranking.route.whole_worth
+    return (
+        f"The best pair, {' and '.join(map(ranking.action, ranking.pushes[row, :2]))}, goes "
+        f"{ranking.merit[row] / whole:.0%} of the way: {relation} its two singles added up "
+        f"({(ranking.merit[row] - extra) / whole:.0%}).{searched}"
+    )
+
+
+def _stability_columns(ranking: Ranking, stability: Stability) -> list[Column]:
+    def spread(values: Floats) -> Floats:
+        every = np.full(len(ranking.pushes), np.nan)
+        every[stability.rows] = values
+        return every
+
+    help = "The share of resamples in which it is among the best five of its size"
+    columns = [Column("top_five", "In the\nbest five", spread(stability.top_five), help, ".0%")]
+    unit, style = _shown_as(ranking)
     resampled = "Over resamples of the samples within their groups"
-    return [
-        column(
-            "top_five",
-            "In the\nbest five",
-            "The share of resamples in which it is among the best five of its size",
-            style=".0%",
-        ),
-        column("low", "95%\nfrom", resampled),
-        column("high", "95%\nto", resampled),
-        column(
-            "shuffled",
-            "With shuffled\ndata",
-            "The median score with each gene's samples shuffled within the groups",
-        ),
-    ]
+    shuffled = "The median score with each gene's samples shuffled within the groups"
+    for name, label, values, help in (
+        ("low", "95%\nfrom", stability.low, resampled),
+        ("high", "95%\nto", stability.high, resampled),
+        ("shuffled", "With shuffled\ndata", stability.shuffled, shuffled),
+    ):
+        columns.append(Column(name, "", spread(values)))
+        columns.append(Column("", label, spread(values) / unit, help, style))
+    return columns
 
 
 def ranking_table(ranking: Ranking, stability: Stability | None = None) -> Table:
@@ -188,19 +276,27 @@ def ranking_table(ranking: Ranking, stability: Stability | None = None) -> Table
             names.append(f"{gene}={level}")
             levels.append(f"{route.start[i]} ⇒ {level} ⇒ {target}".replace("-", "−"))
             t_ranks.append(str(ranking.t_ranks[i]))
+    drugs = Text([drug or "–" for drug in ranking.drugs] or ["–"] * len(names), pushes, " | ")
+    presentation = PRESENTATIONS[ranking.settings.score]
     columns = [
         Column("intervention", "", Text(names, pushes, ",", "none")),
         Column("", "Intervention", ranking.names),
         Column(
+            "",
+            "Drug" if any(ranking.drugs) else "",
+            drugs,
+            help="For each pushed gene, the furthest developed that moves it that way",
+        ),
+        Column(
             "levels",
-            "Start ⇒ pushed ⇒ target",
+            "Start ⇒ pushed ⇒ target" if presentation.as_in_paper else "",
             Text(levels, pushes, " | "),
             help="−1 is under-expressed, 0 average and 1 over-expressed",
         ),
-        *PRESENTATIONS[ranking.settings.score].columns(ranking),
+        *presentation.columns(ranking),
         Column(
             "gain",
-            "Gain",
+            "Gain" if presentation.as_in_paper else "",
             ranking.gain,
             help="Over the best part of this intervention: a ratio for Reach, a difference for Recovery",
             style=ranking.score.gain_style,
@@ -212,12 +308,13 @@ def ranking_table(ranking: Ranking, stability: Stability | None = None) -> Table
             Text(t_ranks, pushes, ", "),
             help="Each pushed gene's place among the pathway's genes by a plain t-test",
         ),
+        Column("drugs", "", drugs),
     ]
     return Table(tuple(sorted(columns, key=lambda column: column.name == "note")))
 
 
 def score_advice(stuck: list[str], score: str) -> str:
-    if not stuck:
+    if not (stuck and SCORES[score].stuck_inputs):
         return ""
     return (
         f"Nothing in the pathway regulates {name_list(stuck, 4)}, yet the states differ there. "

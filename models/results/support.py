@@ -32,7 +32,7 @@ class Support:
             return 0
         return -1 if r * edge.sign < 0 else 1
 
-    def verdict(self, pathway: Pathway) -> str:
+    def verdict(self, pathway: Pathway, published: bool) -> str:
         edges = [e for e in pathway.edges if e.directed and e.source != e.target]
         found = [self.judge(edge) for edge in edges if not edge.suggested]
         circular = ""
@@ -48,7 +48,9 @@ class Support:
             f"Within the groups, the data supports {supported:,} of {count(len(found), 'edge')} "
             f"(P < {ALPHA}) and contradicts the drawn sign of {contradicted:,}."
         )
-        if supported < len(found) / 4 or supported < contradicted:
+        if not published:
+            text += " Most edges act on proteins, and need not show in expression."
+        elif supported < len(found) / 4 or supported < contradicted:
             text += " That is a poor fit: treat the ranking with caution."
         if circular:
             text += f" Another {circular}"

@@ -5,13 +5,14 @@ import pytest
 
 from analysis.kernels import random_for
 from analysis.pathway import recovery, simulate, steady
-from analysis.pathway.model import gene_tables
 from analysis.pathway.pushes import best_part, list_pushes
 from analysis.pathway.reach import Chain, Sweep, Unrolled
+from analysis.pathway.tables import SIGNS_WORTH, gene_tables
 from analysis.steps.pathway import COST, RANKING, STABILITY, STATES
 from models.errors import InputError
 from models.monitor import SILENT
 from models.pathway import Edge, Pathway, Topology
+from models.results.pathway import Model
 from models.results.ranking_table import finding, ranking_table
 from models.settings import SimulationSettings
 from tests import slow
@@ -28,6 +29,36 @@ def random_model(rng, genes, density=0.3):
     return levels, Topology(tuple(f"G{i}" for i in range(genes)), predictors)
 
 
+def tables_of(levels, topology, signs=()):
+    model = Model(
+        topology=topology,
+        groups=(),
+        samples=(),
+        group_of=np.zeros(levels.shape[1], int),
+        levels=levels,
+        prior_worth=SIGNS_WORTH if signs else 0,
+        signs=signs,
+        uncounted=(),
+        tables=[],
+    )
+    return gene_tables(model, levels)
+
+
+def all_pushes(start, most):
+    return list_pushes(np.flatnonzero(np.arange(3) != start[:, None]), most)
+
+
+def worths(goals):
+    return [(gene, np.eye(3)[level]) for gene, level in goals]
+
+
+@pytest.fixture(scope="module")
+def leukaemia(leukaemia):
+    """With the paper's model, and the score that fits the pathway."""
+    project = leukaemia.with_pathway_preset(True)
+    return replace(project, simulation=replace(project.simulation, score="auto"))
+
+
 def test_group_states_match_the_reference(leukaemia):
     states = STATES.run(leukaemia)
     expected = {
@@ -40,7 +71,7 @@ def test_group_states_match_the_reference(leukaemia):
 @pytest.mark.parametrize("engine", [Unrolled, Sweep])
 def test_ranking_matches_the_reference(leukaemia, engine, monkeypatch):
     monkeypatch.setattr(
-        "analysis.pathway.interventions.cheapest_engine",
+        "analysis.pathway.engines.cheapest_engine",
         lambda chain, steps, markers, _: engine(chain, steps, markers),
     )
     rows = rows_of(ranking_table(RANKING.run(leukaemia)[0]))
@@ -56,7 +87,7 @@ def small_case(seed, most=7):
     rng = np.random.default_rng(seed)
     levels, topology = random_model(rng, 1 + seed % most, rng.choice([0.2, 0.4]))
     p = float(rng.choice([0, 1e-4, 1e-3, 0.5]))
-    return rng, Chain(gene_tables(levels, topology), p), levels, topology
+    return rng, Chain(tables_of(levels, topology), p), levels, topology
 
 
 @pytest.mark.parametrize("seed", range(42))
@@ -95,8 +126,8 @@ def test_recovery_agrees_with_the_full_matrix(seed):
     rng, chain, levels, topology = small_case(seed, 5)
     start, steps = rng.integers(3, size=chain.size), 1 + seed // 2
     goals = [(gene, (int(start[gene]) + 1) % 3) for gene in range(0, chain.size, 2)]
-    pushes = list_pushes(start - 1, 2)
-    found, error = recovery.recovery(chain, start, goals, steps, pushes, 0, SILENT)
+    pushes = all_pushes(start, 2)
+    found, error = recovery.recovery(chain, start, worths(goals), steps, pushes, 0, SILENT)
     assert found == pytest.approx(
         literal_recovery(levels, topology, start, goals, steps, pushes), rel=1e-8, abs=1e-14
     )
@@ -105,7 +136,7 @@ def test_recovery_agrees_with_the_full_matrix(seed):
 
 def test_parting_the_starts_changes_nothing(leukaemia, monkeypatch):
     monkeypatch.setattr(
-        "analysis.pathway.interventions.cheapest_engine", lambda c, s, m, _: Unrolled(c, s, m)
+        "analysis.pathway.engines.cheapest_engine", lambda c, s, m, _: Unrolled(c, s, m)
     )
     project = replace(leukaemia, simulation=SimulationSettings(max_genes=2))
     whole = RANKING.run(project)[0]
@@ -114,13 +145,13 @@ def test_parting_the_starts_changes_nothing(leukaemia, monkeypatch):
 
 
 def test_sampled_scores_fall_within_their_errors(monkeypatch):
-    monkeypatch.setattr(recovery, "_exact_seconds", lambda *_: np.inf)
+    monkeypatch.setattr(recovery, "exact_seconds", lambda *_: np.inf)
     misses = []
     for seed in range(40):
         rng = np.random.default_rng(seed)
         levels, topology = random_model(rng, 4, 0.5)
         chain, start = (
-            Chain(gene_tables(levels, topology), rng.choice([1e-3, 0.1])),
+            Chain(tables_of(levels, topology), rng.choice([1e-3, 0.1])),
             rng.integers(3, size=4),
         )
         markers, target = np.arange(4) < 2 + seed % 3, rng.integers(3, size=4)
@@ -136,8 +167,8 @@ def test_sampled_scores_fall_within_their_errors(monkeypatch):
         )
         exact = Sweep(chain, 4, markers).towards(target, SILENT)(start[None], SILENT)[0]
         misses.append((1 - np.exp(exact - log)) / relative)
-        pushes, goals = list_pushes(start - 1, 1)[:2], [(2, 0), (3, 2)]
-        found, error = recovery.recovery(chain, start, goals, 3, pushes, seed, SILENT)
+        pushes, goals = all_pushes(start, 1)[:2], [(2, 0), (3, 2)]
+        found, error = recovery.recovery(chain, start, worths(goals), 3, pushes, seed, SILENT)
         misses.append(
             (found - literal_recovery(levels, topology, start, goals, 3, pushes))[1]
             / max(error[1], 1e-9)
@@ -156,7 +187,7 @@ def test_steady_states_match_the_matrix_and_their_errors():
         states, matrix = slow.transition_matrix(levels, topology.predictors, 0.001)
         weights = np.linalg.matrix_power(matrix, 2**20)[0]
         chain, exact = (
-            Chain(gene_tables(levels, topology), 0.001),
+            Chain(tables_of(levels, topology), 0.001),
             np.array([np.bincount(s, weights) for s in states.T]),
         )
         np.testing.assert_allclose(steady.solved(chain), exact, atol=1e-8)
@@ -171,7 +202,7 @@ def test_steady_states_match_the_matrix_and_their_errors():
 def test_chances_below_the_smallest_float_keep_their_order():
     size = 300
     topology = Topology(tuple(map(str, range(size))), ((),) * size)
-    chain = Chain(gene_tables(np.tile(np.arange(3), (size, 1)), topology), 0.001)
+    chain = Chain(tables_of(np.tile(np.arange(3), (size, 1)), topology), 0.001)
     starts = np.zeros((2, size), int)
     starts[1, 0] = 1
     found = Unrolled(chain, 1, np.ones(size, bool)).towards(np.ones(size, int), SILENT)(
@@ -203,7 +234,7 @@ def test_stability_brackets_the_scores(leukaemia):
 
 
 def test_best_part_is_the_best_proper_subset():
-    pushes = list_pushes(np.array([0, 1, -1, 0]), 3)
+    pushes = all_pushes(np.array([1, 2, 0, 1]), 3)
     scores = np.random.default_rng(0).random(len(pushes))
     sets = [set(row) - {-1} for row in pushes.tolist()]
     expected = [

@@ -22,7 +22,7 @@ def planted(seed, situation, samples):
         rng.choice(i, 1 + (rng.random() < 0.35), replace=False) if i >= 10 else []
         for i in range(40)
     ]
-    edges = tuple(Edge(GENES[s], GENES[i]) for i, own in enumerate(sources) for s in own)
+    edges = tuple(Edge(GENES[s], GENES[i], sign=0) for i, own in enumerate(sources) for s in own)
     pathway = Pathway("planted", tuple(map(Node, GENES)), edges)
     below = np.array([len(related(pathway, [gene], True)) - 1 for gene in GENES])
     driver, shifts = rng.choice(np.argsort(-below)[:4]), np.zeros(40)
@@ -46,6 +46,7 @@ def planted(seed, situation, samples):
 
 def in_top_three(driver, project, score):
     """Whether the score finds it, and whether the t-test does."""
+    project = project.with_pathway_preset(score == "reach")
     ranking = RANKING.run(replace(project, simulation=SimulationSettings(score, max_genes=1)))[0]
     genes = dict.fromkeys(
         gene for row in range(len(ranking.pushes)) for gene, _ in ranking.pushed(row)

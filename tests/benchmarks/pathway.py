@@ -24,7 +24,7 @@ MODELS = OUTSIDE / "pathways/bnet"
 
 def laid_on(number):
     """A published topology with real expression rows, and a route on which a third of it differs."""
-    project, rng = bare(LEUKAEMIA), np.random.default_rng(0)
+    project, rng = bare(LEUKAEMIA).with_pathway_preset(True), np.random.default_rng(0)
     pathway = read_pathway(next(MODELS.glob(f"{number}_*")))
     rows = rng.choice(PREPARE.run(project).genes, len(pathway.genes), replace=False).tolist()
     project = project.with_pathway(pathway.renamed(dict(zip(pathway.genes, rows, strict=True))))
@@ -60,7 +60,7 @@ def agrum_seconds(model, route, pushes):
 def rank(number, score, most):
     project, model, route = laid_on(number)
     study = STUDY.run(project)
-    settings, began = SimulationSettings(score, max_genes=most), time.perf_counter()
+    settings, began = SimulationSettings(score, max_genes=most, search="full"), time.perf_counter()
     ranking = rank_route(study, model, route, (), settings, 0, SILENT)
     took, pushes = time.perf_counter() - began, ranking.pushes
     peer = agrum_seconds(model, route, pushes) if score == "reach" else None
@@ -87,7 +87,7 @@ def run():
             note=f"; {updates / took / 1e6:.0f} million gene updates a second",
         )
     study = STUDY.run(bare(LEUKAEMIA))
-    rankings = RANKING.run(bare(LEUKAEMIA))
+    rankings = RANKING.run(bare(LEUKAEMIA).with_pathway_preset(True))
     report(
         "200 resamples of the example", best(lambda: resample(study, rankings, False, SILENT), 1)
     )

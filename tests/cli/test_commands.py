@@ -1,5 +1,6 @@
 import pytest
 
+from cli.remarks import remarks
 from resources import resource
 from tests.helpers import REFERENCE, read_tsv
 from tests.models.geo_samples import SERIES
@@ -21,7 +22,7 @@ def test_pairs_gives_the_reference_cods(coexpath, grouped, tmp_path):
 
 
 def test_intervene_writes_the_reference_ranking(coexpath, grouped, tmp_path):
-    coexpath("intervene", *grouped, *PATHWAY, "--out", tmp_path / "out.tsv")
+    coexpath("intervene", *grouped, *PATHWAY, "--published", "--out", tmp_path / "out.tsv")
     got, expected = (
         {row["intervention"]: float(row["probability"]) for row in read_tsv(path)}
         for path in (tmp_path / "out.tsv", REFERENCE / "bcr_abl_to_neg.tsv")
@@ -32,8 +33,9 @@ def test_intervene_writes_the_reference_ranking(coexpath, grouped, tmp_path):
 def test_reverse_equals_the_states_spelled_out(coexpath, grouped):
     states = read_tsv(REFERENCE / "bcr_abl_states.tsv")
     start, target = (",".join(f"{r['gene']}={r[g]}" for r in states) for g in ("NEG", "BCR/ABL"))
-    spelled = coexpath("intervene", *grouped, *PATHWAY, "--start", start, "--target", target)
-    assert spelled == coexpath("intervene", *grouped, *PATHWAY, "--reverse")
+    published = "intervene", *grouped, *PATHWAY, "--published"
+    spelled = coexpath(*published, "--start", start, "--target", target)
+    assert spelled == coexpath(*published, "--reverse")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_scan_lists_one_genes_partners_and_the_best_pairs(coexpath, grouped):
 
 
 def test_markers_limits_recovery_and_the_steady_state(coexpath, grouped):
-    common = [*grouped, *PATHWAY[:2]]
+    common = [*grouped, *PATHWAY[:2], "--published"]
     rows = read_tsv(
         coexpath(
             "intervene",
@@ -114,6 +116,20 @@ def test_markers_limits_recovery_and_the_steady_state(coexpath, grouped):
     assert float(rows[0]["recovery"]) == float(rows[0]["downstream"]) > 0
     for row in read_tsv(coexpath("steady", *common)):
         assert sum(float(row[name]) for name in ("under", "equal", "over")) == pytest.approx(1)
+
+
+def test_three_samples_a_group_name_the_top_of_the_changed_chain(coexpath):
+    data = REFERENCE / "faults/three_a_group.tsv", "--groups", "ctrl", "case"
+    rows = read_tsv(coexpath("intervene", *data, "--pathway", REFERENCE / "faults/chain.txt"))
+    assert next(r for r in rows if "," not in r["intervention"])["levels"] == "1 ⇒ −1 ⇒ −1"
+    assert any(remark.startswith("Best push: inhibit g0") for remark in remarks)
+
+
+def test_a_large_pathway_is_searched_and_its_estimate_is_printed(coexpath):
+    data = REFERENCE / "faults/clean.tsv", "--groups", "ctrl", "case"
+    rows = read_tsv(coexpath("intervene", *data, "--pathway", REFERENCE / "faults/fifty_genes.tsv"))
+    assert len(rows) < 1500 and {row["intervention"].count(",") for row in rows} == {0, 1, 2}
+    assert any("searched interventions, exact: about" in remark for remark in remarks)
 
 
 def test_pathway_converts(coexpath, tmp_path):

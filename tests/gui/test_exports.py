@@ -103,7 +103,13 @@ def test_names_show_as_typed_in_the_window_and_the_report(user, tmp_path, monkey
     for name in (*NAMES, "<i>well"):
         assert name in html.unescape(page)
         assert name in lettering
-    for words in ("order k = 4", "FDR ≤ 0.05", "Smyth GK", "random seed 0", "Holding"):
+    for words in (
+        "order k = 4",
+        "FDR ≤ 0.05",
+        "Smyth GK",
+        "random seed 0",
+        "In the model that goes",
+    ):
         assert words in page
 
 

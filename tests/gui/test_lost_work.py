@@ -243,17 +243,21 @@ def test_nothing_of_the_view_survives_new(user, saved, monkeypatch):
 
 
 def test_a_second_pathway_shows_nothing_of_the_first(user, saved):
+    user.document.edit("", user.project.with_pathway_preset(True))
     _, side, below = user.go("Pathway")
-    ranking = below.widget(0)
-    assert ranking.finding.isVisible()
-    user.document.edit("", user.project.with_new_pathway(user.project.pathway.without(["G3"])))
-    user.settle()
-    assert not (ranking.finding.isVisible() or ranking.table.view.isVisible())
+    ranking, finding = below.widget(0), user.window.workspaces["Pathway"].top.text
     user.click(side.bar.run)
     user.settle()
-    assert "3 differing genes" in ranking.finding.text()
+    first = finding.text()
+    user.document.edit("", user.project.with_new_pathway(user.project.pathway.without(["G3"])))
+    user.settle()
+    assert finding.text().startswith("Press Run") and not ranking.table.view.isVisible()
+    user.click(side.bar.run)
+    user.settle()
+    assert finding.text() != first and ranking.table.view.isVisible()
     user.document.change("", active_pathway=0)
-    assert "3 differing genes" not in ranking.finding.text()
+    user.settle()
+    assert finding.text() == first
     user.settle()
     assert "4 differing genes" in ranking.finding.text()
 

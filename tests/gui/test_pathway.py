@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from analysis.pathway import interventions
 from analysis.steps.pathway import RANKING, STATES
@@ -38,7 +38,43 @@ def endless_run(monkeypatch):
     return began, ended
 
 
-def test_draw_move_delete_undo_and_redo(example):
+@pytest.fixture
+def published(example):
+    side = example.go("Pathway")[1]
+    example.click(side.preset)
+    side.findChild(QCheckBox).setChecked(True)
+    example.settle()
+    example.document.mark_saved(example.project, example.document.revision, None)
+    return example
+
+
+def finding_of(user):
+    bar = user.window.workspaces["Pathway"].top
+    return f"{bar.text.text()} {bar.caution.text()}"
+
+
+def test_singles_come_unasked_and_a_push_dims_the_rest(example):
+    editor, side, below = example.go("Pathway")
+    results = below.widget(0)
+    assert finding_of(example).startswith("Best push: inhibit ABL1, as imatinib")
+    assert cell(results.table, 0) == "ABL1 down" and not example.document.modified
+    example.click_row(results.table, 0)
+    example.settle()
+    nodes = editor.canvas.graph.nodes
+    assert nodes["ABL1"].look.pushed == -1 and not nodes["ABL1"].look.dimmed
+    assert nodes["BAD"].look.dimmed and nodes["JAK2"].look.footprint
+    example.pick(results.sizes, "Two genes")
+    assert cell(results.table, 0).startswith("ABL1 down, ")
+    assert "its two singles added up" in results.pairs.text()
+    example.pick(side.form.fields["allowed"], "Inhibition only")
+    example.pick(results.sizes, "One gene")
+    example.settle()
+    assert all(
+        cell(results.table, row).endswith("down") for row in range(results.table.model.rowCount())
+    )
+
+
+def test_draw_move_delete_undo_and_redo(example, published):
     editor, _, _ = example.go("Pathway")
     canvas, before = editor.canvas, example.project
     example.type(editor.gene, "tp53")
@@ -91,7 +127,7 @@ def test_a_level_is_edited_on_its_node(example):
     assert item.look.edited == (False, True)
 
 
-def test_run_ranks_abl1_first_and_a_row_lights_its_genes(example):
+def test_run_ranks_abl1_first_and_a_row_lights_its_genes(example, published):
     editor, side, below = example.go("Pathway")
     results = below.widget(0)
     example.click(side.bar.run)
@@ -103,28 +139,28 @@ def test_run_ranks_abl1_first_and_a_row_lights_its_genes(example):
     assert cell(results.table, 0) == "ABL1 down, BCR up"
     example.click_row(results.table, 0)
     example.settle()
-    assert "stays among the best five" in results.finding.text()
+    assert "stays among the best five" in finding_of(example)
     lit = {
         g: n.look.pushed for g, n in editor.canvas.graph.nodes.items() if n.look.pushed is not None
     }
     assert lit == {"ABL1": -1, "BCR": 1}
-    example.type(side.form.fields["steps"], "2")
+    example.type(side.more.fields["steps"], "2")
     assert "Out of date" in results.notice.text()
     example.document.undo.undo()
     assert "Out of date" not in results.notice.text()
 
 
-def test_cancel_stops_a_run(example, endless_run):
+def test_cancel_stops_a_run(example, published, endless_run):
     _, side, _ = example.go("Pathway")
     example.click(side.bar.run)
     example.wait(endless_run[0].is_set)
     example.click(side.bar.progress.cancel)
     example.wait(endless_run[1].is_set)
-    assert example.document.latest(RANKING) is None
+    assert example.document.result(RANKING) is None
     assert side.bar.run.isVisible()
 
 
-def test_closing_during_a_run_stops_it_and_waits(example, endless_run):
+def test_closing_during_a_run_stops_it_and_waits(example, published, endless_run):
     example.click(example.go("Pathway")[1].bar.run)
     example.wait(endless_run[0].is_set)
     example.window.close()
@@ -207,11 +243,12 @@ def test_random_edits_undo_to_the_start_and_redo_to_the_end(example):
     assert example.project == end != start
 
 
-def test_every_tab_shows_the_model(example):
+def test_every_tab_shows_the_model(example, published):
     _, side, below = example.go("Pathway")
-    example.pick(side.form.fields["score"], "Recovery")
+    example.pick(side.more.fields["score"], "Recovery")
     example.click(side.bar.run)
     example.settle()
+    example.pick(below.widget(0).sizes, "Any size")
     example.click_row(below.widget(0).table, 0)
     for tab in range(1, 5):
         below.setCurrentIndex(tab)

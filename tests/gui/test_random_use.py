@@ -111,7 +111,7 @@ def check_shown(user):
             assert panel.notice.isVisible(), panel.step.name
     ranking = user.window.findChild(RankingPanel)
     if ranking.table.view.isVisible() and ranking.table.model.rowCount():
-        assert ranking.table._subject is document.latest(RANKING)[project.reverse]
+        assert ranking.table._subject is document.latest(ranking.step)[project.reverse]
 
 
 class Disk:

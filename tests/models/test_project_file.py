@@ -249,8 +249,8 @@ def test_the_results_of_format_1_open_whole():
     assert results.result(CALLS, project).screen is results.result(SCREEN, project)
     ranking = results.result(RANKING, project)[0]
     assert finding(ranking, results.result(STABILITY, project)) == (
-        "Holding G0 down brings 3.15 of the 4 differing genes to the level of well; "
-        "it stays among the best five in 100% of 200 resamples."
+        "Holding G0 down brings 3.15 of the 4 differing genes to the level of well. With each gene's "
+        "samples shuffled it scores 1.8, against 3.1. It stays among the best five in 100% of 200 resamples."
     )
 
 

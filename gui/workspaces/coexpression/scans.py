@@ -15,8 +15,9 @@ from gui.tasks import Task
 from gui.widgets.basic import prose
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import ResultPanel
-from gui.widgets.progress import RunBar, duration
+from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
+from models.errors import duration
 from models.monitor import Monitor
 from models.results.scan import Scan
 from models.table import Table

@@ -1,12 +1,15 @@
 """Draw a pathway, and rank the pushes that move it."""
 
+from functools import partial
+
 from gui.document import Document, Place
 from gui.files import Files
 from gui.widgets.basic import tabs
+from gui.widgets.finding import FindingBar
 from gui.workspaces import Workspace
 from gui.workspaces.pathway.editor import Editor
 from gui.workspaces.pathway.model_panels import LevelsPanel, SteadyPanel, TablesPanel
-from gui.workspaces.pathway.ranking import ChartsPanel, RankingPanel
+from gui.workspaces.pathway.ranking import ChartsPanel, RankingPanel, pathway_finding
 from gui.workspaces.pathway.side import SimulationSide
 
 
@@ -23,5 +26,10 @@ def build(document: Document, files: Files) -> Workspace:
     below = tabs({**pages})
     side.bar.run.clicked.connect(lambda: below.setCurrentIndex(0))
     return Workspace(
-        Place.PATHWAY, Editor(document, files), ("Simulation", side), ("Results", below)
+        Place.PATHWAY,
+        Editor(document, files),
+        ("Simulation", side),
+        ("Results", below),
+        top=FindingBar(document, partial(pathway_finding, document)),
+        below_share=0.3,
     )

@@ -1,12 +1,13 @@
 """What the chain is made of, and where it settles."""
 
-from analysis.steps.pathway import STEADY, TABLES
+from analysis.steps.pathway import STEADY, TABLES, model_in_view
 from gui.document import Document
 from gui.figures.pathway import LevelsFigure
 from gui.widgets.basic import STRETCH, choice, column, fill, label, row
 from gui.widgets.figure_button import figure_button
 from gui.widgets.panel import Panel, Prompted, ResultPanel
 from gui.widgets.progress import RunBar
+from models.errors import count
 
 
 class LevelsPanel(Panel):
@@ -36,13 +37,14 @@ class TablesPanel(ResultPanel):
         super().__init__(document, TABLES, "gene table", self.genes, self.summary)
 
     def refresh(self) -> None:
-        if self.showing("Add genes to the pathway.") and (model := self.document.result(TABLES)):
+        if self.showing("Add genes to the pathway.") and (model := model_in_view(self.document)):
             genes = model.topology.genes
             name = self.genes.currentText()
             fill(self.genes, genes, gene := genes.index(name) if name in genes else 0)
             own = model.tables[gene]
             self.summary.setText(
-                f"{len(own.seen):,} of {3.0 ** len(own.predictors):,.6g} combinations were seen."
+                f"{len(own.seen):,} of {3.0 ** len(own.predictors):,.6g} combinations were seen "
+                f"in {count(int(own.counts.sum()), 'sample')}."
             )
             if self.table.is_new(model, gene):
                 self.table.show_table(model.table(gene))

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from analysis.steps.pathway import COST, RANKING, SUPPORT
 from gui.document import Document
-from gui.widgets.basic import STRETCH, Notice, button, column, label, prose
-from gui.widgets.panel import Panel
-from gui.widgets.progress import RunBar, duration
+from gui.widgets.basic import STRETCH, Notice, button, column, prose, tip
+from gui.widgets.panel import Panel, folded
+from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
-from models.errors import TooManyPushes, name_list
-from models.scores import SCORES
+from models.errors import TooManyPushes, duration, name_list
+from models.settings import LevelSettings
 
 
 class SimulationSide(Panel):
@@ -21,22 +21,30 @@ class SimulationSide(Panel):
         self.limits = prose()
         self.notice = Notice()
         self.fewer = button("Push fewer genes at once", self._push_fewer)
-        self.form = SettingsForm(document, "simulation")
+        self.form = SettingsForm(document, "simulation", "max_genes", "allowed", "search")
+        self.more = SettingsForm(document, "simulation", "score", "steps", "perturbation")
+        self.preset = button("", self._switch)
+        levels = SettingsForm(document, "levels", "threshold", "baseline", "smoothing")
         self.setLayout(
             column(
-                *(
-                    self.verdict,
-                    self.form,
-                    self.bar,
-                    self.cost,
-                    self.notice,
-                    self.fewer,
-                    self.limits,
-                ),
-                *(label("Levels and tables", "heading"), SettingsForm(document, "levels"), STRETCH),
+                self.verdict,
+                self.form,
+                self.bar,
+                self.cost,
+                self.notice,
+                self.fewer,
+                self.limits,
+                self.preset,
+                folded("More settings", column(self.more, levels)),
+                STRETCH,
                 spacing=5,
             )
         )
+
+    def _switch(self) -> None:
+        project = self.document.project
+        other = project.with_pathway_preset(not project.published_pathway)
+        self.document.edit("Switch the pathway model", replace(other, pushes=()))
 
     def _push_fewer(self) -> None:
         settings = self.document.project.simulation
@@ -47,21 +55,22 @@ class SimulationSide(Panel):
     def refresh(self) -> None:
         document = self.document
         pathway = self.document.project.pathway
+        published = document.project.published_pathway
+        self.preset.setText("Back to the default model" if published else "As published")
+        self.preset.setToolTip(tip(LevelSettings.specs()["model"].help))
         support = document.result(SUPPORT)
         cost = document.result(COST)
         problem = document.problem(COST)
         self.verdict.setText(
-            support.verdict(pathway)
+            support.verdict(pathway, published)
             if support
             else "How well the data fits the pathway appears here."
         )
         self.bar.needs(problem)
-        slow = bool(cost and (cost.seconds > 60 or not cost.exact))
+        slow = bool(cost and (cost.seconds > 60 or (published and not cost.exact)))
         if cost:
             self.cost.setText(
-                f"{SCORES[cost.score].title} of {cost.interventions:,} interventions each way, "
-                f"{'exact' if cost.exact else 'sampled, with standard errors'}: about "
-                f"{duration(cost.seconds)} and {cost.megabytes:,.0f} MB."
+                f"{cost.summary}. Both ways take about {duration(cost.seconds)} and {cost.megabytes:,.0f} MB."
             )
         else:
             self.cost.setText("" if problem else "Estimating the run…")

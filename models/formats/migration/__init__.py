@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from models.design import Covariate
-from models.formats.migration import data
+from models.formats.migration import data, pathway
 from models.project import Project
 
 Json = Any
@@ -58,6 +58,9 @@ RESULTS: dict[str, Callable[[Json], Json]] = {
     "edge_scores": lambda old: (
         _renamed(old, "false", "by_chance") | {"settings": _edge_settings(old["settings"])}
     ),
+    "tables": pathway.model,
+    "cost": lambda old: old | {"complete": True},
+    "ranking": lambda old: [pathway.ranking(way) for way in old],
     # It is clustered again on opening, and these stand in for its trees until then.
     "heat_map": lambda old: old | {"gene_tree": old["values"], "sample_tree": old["values"]},
 }
@@ -68,8 +71,8 @@ def work(content: Json, file_format: int) -> Json:
         return content
     content = MAY_LACK | content
     pathways = [
-        pathway | {"edges": [{"suggested": False} | edge for edge in pathway["edges"]]}
-        for pathway in content["pathways"]
+        drawn | {"edges": [{"suggested": False} | edge for edge in drawn["edges"]]}
+        for drawn in content["pathways"]
     ]
     added = {
         "comparisons": [],
@@ -86,6 +89,8 @@ def work(content: Json, file_format: int) -> Json:
         "heat_map": {"genes": "network", "most": 30},
         "genes": content["genes"] | {"trend": "off"},
         "edges": _edge_settings(content["edges"]),
+        "levels": content["levels"] | {"model": "published"},
+        "simulation": pathway.settings(content["simulation"]),
     }
     del content["covariate"]
     return content | added | {"pathways": pathways} | data.work(content)

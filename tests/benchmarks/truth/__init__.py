@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-PARTS = ("sets", "targets")
+PARTS = ("sets", "targets", "pathways")
 
 
 def run():
