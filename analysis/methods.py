@@ -3,9 +3,9 @@
 import platform
 from importlib import import_module
 
+from analysis.preparation.account import data as data
 from models import VERSION
 from models.errors import count, name_list
-from models.expression import Expression
 from models.project import Project
 from models.results.network import HUB_RESAMPLES, HUBS, Network
 from models.results.ranking import Ranking, Stability
@@ -52,25 +52,6 @@ SET_SOURCES = {
     "go_biological_process": f"Gene Ontology's biological processes of July 2022 ({ASHBURNER})",
     "cell_markers": f"the cell markers of Pegasus 1.10 ({PEGASUS})",
 }
-
-
-def data(project: Project, prepared: Expression) -> str:
-    scales = {
-        "log2": "were taken as log2",
-        "take-log": "were transformed as log2(max(x, 0) + 1)",
-        "counts": f"were filtered, normalised by TMM ({TMM}) and turned into log2 counts per million",
-        "linear": "were left linear",
-    }
-    text = " ".join(
-        f"The values of {item.source.name} {scales[step.scale]}, and rows missing in over "
-        f"{item.recipe.most_missing}% of the samples were dropped."
-        for item, step in zip(project.data.inputs, prepared.steps, strict=True)
-    )
-    text += " Of several rows for one gene, that with the highest mean was kept."
-    if len(prepared.steps) > 1:
-        text += " The data sets were joined on genes and quantile-normalised."
-    genes = count(len(prepared.genes), "gene")
-    return f"{text} The analysis used {genes} and took {project.design.comparison}."
 
 
 def curve(settings: CurveSettings) -> str:

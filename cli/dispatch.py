@@ -15,7 +15,7 @@ from cli.remarks import remarks
 from models import VERSION
 from models.errors import NO_MEMORY, InputError
 from models.formats.failures import advice_for
-from models.formats.tables import print_table, write_table
+from models.formats.tables import check_suffix, print_table, write_table
 from models.monitor import SILENT, Monitor
 
 # The reader, such as head, has seen enough. Windows says EINVAL.
@@ -43,11 +43,19 @@ def _progress(fraction: float) -> None:
 
 
 def _check_outputs(options: Namespace) -> None:
-    paths = {name: value for name, value in vars(options).items() if isinstance(value, Path)}
-    inputs = [path.resolve() for name, path in paths.items() if not name.startswith("out")]
-    for name, path in paths.items():
-        if name.startswith("out") and path.resolve() in inputs:
+    inputs: set[Path] = set()
+    outputs = []
+    for name, value in vars(options).items():
+        paths = [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, Path)]
+        if name.startswith("out"):
+            outputs += paths
+        else:
+            inputs.update(path.resolve() for path in paths)
+    for path in outputs:
+        if path.resolve() in inputs:
             raise InputError(f"{path} is an input of this command. Write to another file.")
+        if options.command != "run":  # which writes a folder
+            check_suffix(path)
 
 
 def _run_command(arguments: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from analysis.preparation.account import decisions
 from analysis.steps.data import PREPARE
 from cli.data_options import add_data_options, computation_from
 from models.errors import name_list
@@ -14,15 +15,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
-    work = computation_from(options, monitor)
+    work = computation_from(options, monitor, tell=False)
     project = work.project
     data = work.require(PREPARE)
-    for item, step in zip(project.data.inputs, data.steps, strict=True):
-        print(item.source.name, item.source.summary, *item.source.notes, sep="\n  ")
-        print(
-            f"  Scale ({step.scale}): {step.scaling}\n  Gaps: {step.gaps}\n  Genes: {step.naming}"
-        )
-    print(f"As analysed: {data.shape}. {data.joining}".strip())
+    print(*decisions(project.data, data), sep="\n")
+    for item in project.data.inputs:
+        if len(item.source.measures) > 1:
+            print(f"Measures in {item.source.name}: {', '.join(item.source.measures)}")
     for column in project.sheet.columns:
         if project.sheet.divides(column, data.samples):
             sizes = project.sheet.sizes(column, data.samples).most_common()

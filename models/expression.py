@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,16 +12,38 @@ from models.arrays import Floats, Ints
 from models.errors import InputError, count, name_list
 from models.genes import GeneIndex
 from models.names import numbered
+from models.profile import Profile
 from models.recipe import Recipe
 from models.table import Column, Table, Text
+
+Role = Literal["sample", "id", "symbol", "ignore"]
+ROLES: dict[Role, str] = {
+    "sample": "Sample",
+    "id": "Row id",
+    "symbol": "Gene symbol",
+    "ignore": "Left out",
+}
 
 
 @dataclass(frozen=True)
 class Choices:
     """What the user may decide where a file can be read in several ways."""
 
-    part: str = ""  # a workbook's sheet, or a series' platform
+    part: str = ""  # a workbook's sheet, a series' platform or an archive's file
     samples_in_rows: bool | None = None
+    measure: str = ""  # such as TPM, or a strand, where each sample has several
+    roles: Mapping[str, Role] = field(default_factory=dict)  # by the column's name
+    merge_repeats: bool | None = None  # whether columns of one name are one sample
+
+
+@dataclass(frozen=True)
+class FileColumn:
+    """What one column of a table was taken for."""
+
+    name: str  # its heading, made unique
+    role: Role
+    reason: str  # why it was left out
+    example: str  # its first cells
 
 
 @dataclass(frozen=True)
@@ -54,6 +76,12 @@ class Source:
     part: str = ""
     notes: tuple[str, ...] = ()
     credit: str = ""
+    hints: tuple[str, ...] = ()  # what the file says of its numbers, such as log10
+    columns: tuple[FileColumn, ...] = ()  # of a table with its samples in columns
+    measures: tuple[str, ...] = ()  # that the file has of each sample
+    measure: str = ""
+    repeats_merged: bool | None = None  # None if no sample name repeats
+    choices: Choices = field(default_factory=Choices)  # that it was read with
 
     def __post_init__(self) -> None:
         fits = self.values.shape == (len(self.ids), len(self.samples))
@@ -65,11 +93,16 @@ class Source:
             raise InputError(f"{self.name}: the values do not fit the row and sample names.")
         self.values.flags.writeable = False
 
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of(self.values)
+
     @property
     def summary(self) -> str:
         facts = [self.kind]
         if len(self.parts) > 1:
             facts = [f"{self.kind}, {self.part} (of {name_list(self.parts)})"]
+        facts.append(self.measure)
         if self.origin.platform != self.part:
             facts.append(self.origin.platform)
         facts.append(self.origin.organism)
@@ -151,6 +184,8 @@ class Preparation:
     gaps: str
     naming: str
     warnings: tuple[str, ...]
+    normalising: str = ""
+    method: str = ""  # all of it, for a paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +199,8 @@ class Expression:
     joining: str = field(default="", compare=False)
     species: str = "human"
     failed: tuple[str, ...] = field(default=(), compare=False)  # samples that look it
+    # Each sample's box, as in `Overview`, before the samples were normalised. None if they were not.
+    before: Floats | None = field(default=None, compare=False)
 
     @property
     def shape(self) -> str:
@@ -180,6 +217,12 @@ class Expression:
     @property
     def has_fold_changes(self) -> bool:
         return all(step.scale != "z-scores" for step in self.steps)
+
+    @property
+    def unit(self) -> str:
+        if not self.has_fold_changes:
+            return "Z-score"
+        return "Expression" if self.linear else "log2 expression"
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from models.scales import SCALES
 from models.settings import Settings, setting
 
 
@@ -10,22 +11,57 @@ class Recipe(Settings):
     scale: str = setting(
         "auto",
         "Scale",
-        "What the file's numbers are, and so what is done to them. Taking the log means "
-        "log2(max(x, 0) + 1); counts are filtered, normalised by TMM and turned into log2 CPM.",
-        choices={
-            "auto": "As proposed",
-            "log2": "Already log2",
-            "take-log": "Take log2",
-            "counts": "RNA-seq counts",
-            "linear": "Leave linear",
-        },
+        "What the file's numbers are, and so how they are brought to log2.",
+        choices={"auto": "As proposed"} | {name: scale.label for name, scale in SCALES.items()},
+    )
+    offset: float = setting(
+        0.0,
+        "Added before log",
+        "Taking the log means log2(max(x, 0) + this). It keeps weak genes from looking noisy, but "
+        "shrinks their fold changes. Automatic is 1, or less for small values.",
+        low=1e-6,
+        high=1e9,
+        step=0.1,
+        zero="Automatic",
+    )
+    gene_filter: str = setting(
+        "groups",
+        "Reads needed in",
+        "With counts, how many samples must have the fewest reads: as many as the smallest group, "
+        "as in edgeR's filterByExpr; or a tenth of all and at least two, as without groups.",
+        choices={"groups": "The smallest group", "tenth": "A tenth of all"},
     )
     min_count: int = setting(
         10,
         "Fewest reads",
-        "With counts, a gene is kept if a tenth of the samples, and at least two, have this many "
-        "reads for a library of the median size.",
+        "With counts, a gene is kept if enough samples have this many reads, for a library of the "
+        "median size.",
         high=10_000,
+    )
+    normalise: str = setting(
+        "auto",
+        "Normalise",
+        "Whether the samples are brought to one level: only if they are not there already; never; "
+        "by their medians; or by all their quantiles. Counts always get TMM first.",
+        choices={
+            "auto": "If needed",
+            "none": "No",
+            "median": "By medians",
+            "quantile": "By quantiles",
+        },
+    )
+    zeros: str = setting(
+        "auto",
+        "Zeros",
+        "Proteomics writes 0 for “not measured”. Zeros are taken for gaps where no small values "
+        "lie near them.",
+        choices={"auto": "As they look", "gaps": "Are gaps", "values": "Are values"},
+    )
+    controls: str = setting(
+        "drop",
+        "Control probes",
+        "Rows such as AFFX-… and ERCC spike-ins measure the assay, not the sample.",
+        choices={"drop": "Leave out", "keep": "Keep"},
     )
     most_missing: int = setting(
         50,

@@ -1,5 +1,6 @@
 """What a file of expression values does to a project."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from analysis.opening.sheets import with_columns, with_series
 from analysis.preparation.groups import FILE
 from models.errors import InputError
 from models.expression import Choices, Dataset, Input, Series, Source
-from models.formats.expression import AS_FOUND, read_expression
+from models.formats.expression import AS_FOUND, read_expression, read_together
 from models.formats.expression.reading import Reading
 from models.monitor import SILENT, Monitor
 from models.names import numbered
@@ -20,6 +21,22 @@ def with_data(
 ) -> Project:
     """In the place of any data that the project has. Its settings and pathways stay."""
     return with_reading(project, read_expression(path, choices, monitor))
+
+
+def _readings(paths: Sequence[Path], choices: Choices, monitor: Monitor) -> list[Reading]:
+    """Files of one sample each make one matrix. Any others are data sets of their own."""
+    together, _ = read_together(paths, choices, monitor)
+    return [together] if together else [read_expression(path, choices, monitor) for path in paths]
+
+
+def with_files(
+    project: Project, paths: Sequence[Path], monitor: Monitor = SILENT, choices: Choices = AS_FOUND
+) -> Project:
+    first, *more = _readings(paths, choices, monitor)
+    project = with_reading(project, first)
+    for reading in more:
+        project = with_input_read(project, reading, len(project.data.inputs))
+    return project
 
 
 def with_reading(project: Project, reading: Reading) -> Project:
@@ -46,11 +63,20 @@ def with_reading(project: Project, reading: Reading) -> Project:
     return fresh
 
 
-def with_input(
-    project: Project, path: Path, monitor: Monitor, choices: Choices, index: int
+def read_again(
+    project: Project, paths: Sequence[Path], monitor: Monitor, choices: Choices, index: int
 ) -> Project:
-    """Read a file as the input at this place, which may be one past the last."""
-    return with_input_read(project, read_expression(path, choices, monitor), index)
+    """Read an input's files another way. While it is the same matrix, its recipe stays."""
+    old = project.data.inputs[index]
+    project = with_input_read(project, _readings(paths, choices, monitor)[0], index)
+    new = project.data.inputs[index].source
+    source = replace(new, name=old.source.name)
+    if not new.origin.organism:  # a series may have lent it one
+        source = replace(source, origin=old.source.origin)
+    kept = {}
+    if (new.part, new.measure) == (old.source.part, old.source.measure):
+        kept = {"recipe": old.recipe, "annotation": old.annotation}
+    return replace(project, dataset=project.data.with_input(index, source=source, **kept))
 
 
 def with_input_read(project: Project, reading: Reading, index: int) -> Project:
@@ -74,5 +100,11 @@ def with_input_read(project: Project, reading: Reading, index: int) -> Project:
     return new
 
 
+def with_more_files(project: Project, paths: Sequence[Path], monitor: Monitor = SILENT) -> Project:
+    for reading in _readings(paths, AS_FOUND, monitor):
+        project = with_input_read(project, reading, len(project.data.inputs))
+    return project
+
+
 def with_more_data(project: Project, path: Path, monitor: Monitor = SILENT) -> Project:
-    return with_input(project, path, monitor, AS_FOUND, len(project.data.inputs))
+    return with_more_files(project, [path], monitor)

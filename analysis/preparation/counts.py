@@ -6,19 +6,38 @@ import numpy as np
 
 from analysis.parallel import in_parallel
 from analysis.stats import midranks
-from models.arrays import Flags, Floats
+from models.arrays import Flags, Floats, Ints
 from models.monitor import SILENT, Monitor
 
 RATIO_TRIM = 0.3
 ABUNDANCE_TRIM = 0.05
 PRIOR_COUNT = 2
+LARGE_GROUP = 10
+SHARE_OF_LARGE_GROUP = 0.7
+FEWEST_IN_TOTAL = 15
 
 
-def expressed(counts: Floats, libraries: Floats, fewest_reads: float) -> Flags:
-    enough = counts >= max(fewest_reads, 1e-9) * libraries / np.median(libraries)
-    return np.asarray(
-        enough.sum(axis=1) >= min(len(libraries), max(2, math.ceil(len(libraries) / 10)))
-    )
+def _with_enough_reads(counts: Floats, libraries: Floats, fewest_reads: float) -> Ints:
+    """In how many samples each gene has that many reads, scaled to the median library."""
+    needed = max(fewest_reads, 1e-9) * libraries / np.median(libraries)
+    return np.count_nonzero(counts >= needed, axis=1)
+
+
+def expressed_in_a_tenth(counts: Floats, libraries: Floats, fewest_reads: float) -> Flags:
+    samples = min(len(libraries), max(2, math.ceil(len(libraries) / 10)))
+    return _with_enough_reads(counts, libraries, fewest_reads) >= samples
+
+
+def expressed_in_a_group(
+    counts: Floats, libraries: Floats, fewest_reads: float, smallest_group: int
+) -> Flags:
+    """As edgeR's filterByExpr (Chen, Lun and Smyth 2016). Asking for fewer reads lowers the total too."""
+    samples = float(smallest_group)
+    if samples > LARGE_GROUP:
+        samples = LARGE_GROUP + (samples - LARGE_GROUP) * SHARE_OF_LARGE_GROUP
+    totals = counts.sum(axis=1, where=~np.isnan(counts))
+    in_enough = _with_enough_reads(counts, libraries, fewest_reads) >= samples - 1e-14
+    return in_enough & (totals >= min(FEWEST_IN_TOTAL, 1.5 * fewest_reads) - 1e-14)
 
 
 def _middle(values: Floats, trim: float) -> Flags:

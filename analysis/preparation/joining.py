@@ -4,33 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.stats import midranks
-from models.arrays import Floats
+from analysis.preparation.normalising import boxes_before, quantile_normalise
 from models.errors import InputError, count, name_list
 from models.expression import Expression
 from models.monitor import Monitor
-
-
-def quantile_normalise(values: Floats, monitor: Monitor) -> None:
-    """Give every sample the mean distribution, in place. Ties stay tied and gaps stay gaps."""
-    grid = np.linspace(0, 1, len(values))
-    present = [(column, ~np.isnan(column)) for column in values.T]
-    present = [(column, rows) for column, rows in present if rows.sum() > 1]
-    total = np.zeros(len(values))
-    for column, rows in present:
-        monitor.check()
-        total += np.interp(grid, np.linspace(0, 1, rows.sum()), np.sort(column[rows]))
-    for column, rows in present:
-        monitor.check()
-        column[rows] = np.interp(
-            (midranks(column[rows]) - 1) / (rows.sum() - 1), grid, total / len(present)
-        )
 
 
 def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
     first = parts[0]
     if len({part.linear for part in parts}) > 1:
         raise InputError("One data set is left linear and another is logged. Give them one scale.")
+    if len({part.has_fold_changes for part in parts}) > 1:
+        raise InputError("One data set holds z-scores and another does not. They cannot be joined.")
     found = [
         (row, *(part.index.find(gene) for part in parts[1:]))
         for row, gene in enumerate(first.genes)
@@ -48,6 +33,7 @@ def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
             f"The data sets share no genes: their rows are named like {examples}. Open a platform file."
         )
     values = np.hstack([part.values[rows[:, i]] for i, part in enumerate(parts)])
+    before = boxes_before(values)
     quantile_normalise(values, monitor)
     sizes = " and ".join(f"{len(part.genes):,}" for part in parts)
     return Expression(
@@ -57,4 +43,6 @@ def join(parts: Sequence[Expression], monitor: Monitor) -> Expression:
         sum((part.steps for part in parts), ()),
         f"Joined on {count(len(rows), 'shared gene')} (of {sizes}), then quantile-normalised.",
         species=first.species if len({part.species for part in parts}) == 1 else "",
+        failed=sum((part.failed for part in parts), ()),
+        before=before,
     )

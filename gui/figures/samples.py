@@ -87,7 +87,7 @@ class SamplesFigure(Figure[SamplesView]):
             f"PC{i + 1} ({share:.0%} of the variance)" for i, share in enumerate(overview.shares)
         )
         self.pca = self.add_plot(row=1, col=0, x=pc1, y=pc2)
-        unit = "Expression" if overview.linear else "log2 expression"
+        unit = overview.unit
         self.boxes = self.add_plot(
             row=1, col=1, x="Samples (whiskers: 5th to 95th percentile)", y=unit
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.errors import InputError
+from models.formats.archives import holds_files
 from models.formats.failures import file_errors
 from models.formats.files import MOST_LINE, open_text
 from models.formats.workbook import is_workbook, open_workbook
@@ -87,14 +88,18 @@ def text_rows(text: str) -> list[Row]:
     return rows
 
 
+def text_of_workbook(file: Path | bytes) -> str:
+    """Of its first sheet that holds anything."""
+    with open_workbook(file) as sheets:
+        return next(filter(None, (read_sheet() for read_sheet in sheets.values())), "")
+
+
 def read_text(path: Path, most: int = MOST_LIST_BYTES) -> str:
     """All of a short file, or of a workbook's first sheet that holds anything."""
+    if holds_files(path):
+        raise InputError("it holds several files. Open the one that you mean.")
     if is_workbook(path):
-        with open_workbook(path) as sheets:
-            for read_sheet in sheets.values():
-                if text := read_sheet():
-                    return text
-        return ""
+        return text_of_workbook(path)
     with open_text(path) as file:
         text = file.peek(most)
     if len(text) >= most:
@@ -107,9 +112,9 @@ def read_rows(path: Path, most: int = MOST_LIST_BYTES) -> list[Row]:
 
 
 def head_of(path: Path) -> str:
-    """The first lines of a text file, by which to tell its format. A workbook gives none."""
+    """The first lines of a text file, by which to tell its format. Any other file gives none."""
     with file_errors(path):
-        if is_workbook(path):
+        if holds_files(path) or is_workbook(path):
             return ""
         with open_text(path) as file:
             return file.peek()

@@ -2,6 +2,8 @@
 
 import errno
 import gzip
+import tarfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +34,9 @@ def file_errors(path: Path) -> Iterator[None]:
         raise
     except EOFError as error:
         raise InputError(f"{path.name} is cut off. Download or copy it again.") from error
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{path.name} is a damaged archive. Download it again.") from error
+    except (gzip.BadGzipFile, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
+        raise InputError(
+            f"{path.name} is a damaged or cut off archive. Download it again."
+        ) from error
     except OSError as error:
         raise InputError(f"{path}: {advice_for(error)}") from error

@@ -13,12 +13,14 @@ from typing import IO, cast
 from charset_normalizer import from_bytes
 
 from models.errors import InputError
+from models.formats.foreign import refuse_foreign
 from models.monitor import SILENT, Monitor
 
 GZIP = b"\x1f\x8b"
 MOST_BYTES = 8 * 2**30
 HEAD = 2**18
 MOST_LINE = 16 * 2**20
+SMALL = 2**25  # so much may be unpacked, however well it was packed
 MOST_EXPANSION = 300  # deflate stops near 1,000; tables of mostly zeros stay under 100
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
@@ -31,11 +33,21 @@ def unpacked(raw: io.BufferedReader) -> IO[bytes]:
 
 def check_expansion(size: int, packed: int, most: int = MOST_BYTES) -> None:
     if size > most:
-        raise InputError(f"it holds more than {most // 2**30} GB, which is the limit.")
-    if size > 2**25 + MOST_EXPANSION * packed:
+        limit = f"{most // 2**30} GB" if most >= 2**30 else f"{most // 2**20} MB"
+        raise InputError(f"it holds more than {limit}, which is the limit.")
+    if size > SMALL + MOST_EXPANSION * packed:
         raise InputError(
             f"it unpacks to over {MOST_EXPANSION} times its size, as no real table does."
         )
+
+
+def unpacked_bytes(content: bytes, most: int) -> bytes:
+    packed = len(content)
+    if content.startswith(GZIP):
+        bound = min(most, SMALL + MOST_EXPANSION * packed)
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(bound + 1)
+    check_expansion(len(content), packed, most)
+    return content
 
 
 class TextFile:
@@ -50,6 +62,7 @@ class TextFile:
         stream = unpacked(raw)
         head = stream.read(HEAD)
         stream.seek(0)
+        refuse_foreign(head)
         guesses = from_bytes(_whole_characters(head), cp_isolation=ENCODINGS, threshold=1.0)
         # Valid UTF-8 is no accident, though a short one may look tidier as cp1252.
         guess = min(guesses, key=lambda g: g.encoding != "utf_8" or "\0" in str(g), default=None)
@@ -93,6 +106,11 @@ class TextFile:
         taken, self._pending = self._pending[:length], self._pending[length:]
         self.line += taken.count("\n")
         return taken
+
+    def end_at(self, mark: str) -> None:
+        """Ignore all from this mark on. It must lie within what `peek` gave."""
+        self._pending = self._pending.partition(mark)[0]
+        self._text = io.TextIOWrapper(io.BytesIO())
 
     def skip_to(self, line: int) -> str:
         """Move to the start of a line, and return what was passed."""

@@ -19,7 +19,14 @@ from models.table import Column, Table, Text
 
 # What a spreadsheet would run as a formula. Levels such as "+1 ⇒ 0" start like one, too.
 FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL = 2**20, 2**14, 2**15 - 1
+EXCEL_ROWS = 2**20
+EXCEL_COLUMNS = 2**14
+EXCEL_CELL = 2**15 - 1
+# Names that promise something else than is written.
+NOT_WRITTEN = (
+    ".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".html", ".json", ".gz",
+    ".zip", ".rds", ".h5ad", ".parquet", ".gct", ".png", ".svg", ".coexpath",
+)  # fmt: skip
 
 
 def _inert(text: str) -> str:
@@ -110,7 +117,15 @@ def _write_workbook(table: Table, stream: IO[bytes], monitor: Monitor) -> None:
     stream.write(packed.getbuffer())
 
 
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() in NOT_WRITTEN:
+        raise InputError(
+            f"{path.name}: a table cannot be written as {path.suffix}. Use .xlsx, .csv or .tsv."
+        )
+
+
 def write_table(table: Table, path: Path, monitor: Monitor = SILENT, exact: bool = False) -> None:
+    check_suffix(path)
     comma = path.suffix.lower() == ".csv"
     with replacing(path) as stream:
         if path.suffix.lower() == ".xlsx":

@@ -12,14 +12,21 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook
 
 from models.errors import InputError
-from models.formats.files import check_expansion, unpacked
+from models.formats.archives import ZIP, holds_files
+from models.formats.files import check_expansion, unpacked, unpacked_bytes
 from models.monitor import SILENT, Monitor
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MOST_BYTES = 2**30
 
 
+def starts_as_workbook(content: bytes) -> bool:
+    return unpacked(io.BufferedReader(io.BytesIO(content))).read(4) in (ZIP, OLD_EXCEL)
+
+
 def is_workbook(path: Path) -> bool:
+    if holds_files(path):
+        return False
     with path.open("rb") as raw:
         return unpacked(raw).read(4) in (ZIP, OLD_EXCEL)
 
@@ -40,11 +47,14 @@ def _as_text(workbook: CalamineWorkbook, name: str, monitor: Monitor) -> str:
 
 
 @contextmanager
-def open_workbook(path: Path, monitor: Monitor = SILENT) -> Iterator[dict[str, Callable[[], str]]]:
+def open_workbook(
+    file: Path | bytes, monitor: Monitor = SILENT
+) -> Iterator[dict[str, Callable[[], str]]]:
     """Each sheet's name, and a function that gives its text."""
-    with path.open("rb") as raw:
-        content = unpacked(raw).read(MOST_BYTES + 1)
-    check_expansion(len(content), packed=path.stat().st_size, most=MOST_BYTES)
+    if isinstance(file, Path):
+        with file.open("rb") as raw:
+            file = raw.read(MOST_BYTES + 1)
+    content = unpacked_bytes(file, MOST_BYTES)
     try:
         if content.startswith(ZIP):
             members = zipfile.ZipFile(io.BytesIO(content)).infolist()

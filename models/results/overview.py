@@ -1,6 +1,6 @@
 """A first look at the samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from models.arrays import Floats
 
@@ -12,4 +12,5 @@ class Overview:
     scores: Floats  # samples x 2 principal components
     shares: Floats  # of the variance, for each component
     genes: int  # how many of the most variable went into the components
-    linear: bool
+    unit: str = field(compare=False)
+    before: Floats | None = field(compare=False)  # the boxes, if the samples have been normalised

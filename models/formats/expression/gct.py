@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from models.errors import InputError
+from models.expression import Choices
 from models.formats.cells import find_separator, split_rows
 from models.formats.expression.headings import symbol_column
 from models.formats.expression.numbers import (
@@ -14,7 +15,7 @@ from models.formats.expression.numbers import (
     is_gap,
     read_body,
 )
-from models.formats.expression.reading import Reading, tidy_source
+from models.formats.expression.reading import Reading, samples_of_columns, tidy_source
 from models.formats.files import TextFile
 from models.samples import Sheet
 
@@ -22,7 +23,7 @@ GCT = re.compile(r'\s*"?#1\.([23])\b')
 NO_VALUE = "-666"
 
 
-def read_gct(file: TextFile, version: str) -> Reading:
+def read_gct(file: TextFile, version: str, choices: Choices) -> Reading:
     separator = find_separator(head := file.head())
     rows = split_rows(head, separator)
     sizes = (
@@ -55,7 +56,7 @@ def read_gct(file: TextFile, version: str) -> Reading:
     )
     body = read_body(
         file.blocks(BLOCK),
-        Columns(header, [0, described or 0][: 1 + bool(described)], numbers, separator, decimal),
+        Columns(header, [0, described] if described else [0], numbers, separator, decimal),
     )
     if len(body.values) != genes:
         cut = " It may be cut off." if len(body.values) < genes else ""
@@ -63,18 +64,20 @@ def read_gct(file: TextFile, version: str) -> Reading:
             f"line 2 promises {genes:,} rows, but the file has {len(body.values):,}.{cut}"
         )
     ids = body.texts[0]
-    symbols = body.texts[-1]
+    symbols = ["" if text == NO_VALUE else text for text in body.texts[-1]]
     source = tidy_source(
         ids,
         header[numbers.start : named],
         body.values,
         symbols if _are_symbols(symbols, ids) else (),
+        merge_repeats=choices.merge_repeats,
         kind=f"GCT 1.{version}",
     )
+    sample_names = samples_of_columns(source, header[numbers.start : named])
     cells = (
         (sample, row.cell(0), row.cell(i))
         for row in labels
-        for sample, i in zip(source.samples, numbers, strict=True)
+        for sample, i in zip(sample_names, numbers, strict=True)
         if row.cell(i) != NO_VALUE
     )
     return Reading(source, Sheet.of(cells))

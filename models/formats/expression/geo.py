@@ -11,8 +11,9 @@ import numpy as np
 from models.errors import InputError
 from models.expression import Choices, Origin, Series
 from models.formats.cells import find_column, find_separator, split_rows
+from models.formats.expression.head import NoMatrix
 from models.formats.expression.headings import symbol_column
-from models.formats.expression.layout import NoMatrix
+from models.formats.expression.hints import hints_in_record
 from models.formats.expression.numbers import (
     BLOCK,
     Body,
@@ -120,6 +121,8 @@ def read_entities(file: TextFile) -> list[Entity]:
                 current = entities.setdefault((key.lower(), value), Entity(key.lower(), value))
             elif line.startswith("!") and value:
                 current.add(key, value)
+            elif line.upper().startswith("#VALUE") and key.upper() == "VALUE":
+                current.add("_value_type", value)
         if table:
             current.header, current.table = _read_table(file, table)
             if current.table.texts[0] == ids:  # samples share their platform's ids
@@ -132,19 +135,18 @@ def _sample_cells(sample: Entity) -> Iterator[tuple[str, str]]:
     """Characteristics are `key: value`, and their order may differ from sample to sample."""
     yield "title", sample.fact("title")
     for channel, suffix in (("ch1", ""), ("ch2", " (channel 2)")):
-        yield (
-            "source" + suffix,
-            sample.fact(f"source_name_{channel}", *["source_name"] * (not suffix)),
-        )
+        # Records of one channel may leave its number out.
+        unnumbered = [] if suffix else [""]
+        endings = [f"_{channel}", *unnumbered]
+        yield "source" + suffix, sample.fact(*(f"source_name{ending}" for ending in endings))
         seen = Counter[str](["title", "source"])
-        texts = sample.facts.get(f"characteristics_{channel}", []) + sample.facts.get(
-            "characteristics", []
-        ) * (not suffix)
+        texts = [text for end in endings for text in sample.facts.get(f"characteristics{end}", [])]
         for text in filter(None, texts):
             key, colon, value = text.partition(":")
             key = key.strip().lower() if colon else "characteristics"
             seen[key] += 1
-            yield f"{key}{f' {seen[key]}' * (seen[key] > 1)}{suffix}", value if colon else text
+            column = key if seen[key] == 1 else f"{key} {seen[key]}"
+            yield column + suffix, value if colon else text
     for i, text in enumerate(sample.facts.get("description", [])[:4]):
         yield f"description {i + 1}".removesuffix(" 1"), text
 
@@ -168,6 +170,10 @@ def _reading(
         id_name="ID_REF",
         kind=kind,
         origin=origin,
+        hints=hints_in_record(
+            definition=first.fact("value_type") or series.fact("value_type"),
+            processing=" ".join(first.facts.get("data_processing", [])),
+        ),
         **facts,
     )
     return Reading(source, sheet)

@@ -19,9 +19,11 @@ ABOUT_GENES = re.compile(
     r"|chr|chrom|chromosome(name)?|seqnames?|gc|gccontent|percentagegenegccontent|gweight|gorder"
     r"|mean|average|avg|median|sum|total|sd|stdev|se|variance|min|max|basemean|aveexpr|lfcse|stat"
     r"|tstat(istic)?|fc|(adj|adjusted|nom|raw|fdr|fwer)?[pq](val|value|adj|adjust)|fdr|size|n?es"
-    r"|rankatmax"
+    r"|rankatmax|logcpm|teststat|pct[12]|coverage|isopct|controltype|gene(chr|strand)|exons?"
+    r"|(mol(ecular)?)?(weight|mass)(kda)?|mw(kda)?|sequencelength|score|sequencecoverage"
 )
-STATISTIC = re.compile(r"log2?(fc|foldchange)|foldchange|logcpm|[pq]value|padj|detectionp|^fdr")
+STATISTIC = re.compile(r"log2?(fc|foldchange)|foldchange|[pq]value|padj|detectionp|^fdr|^pval")
+TEST = re.compile(r"(?!detection).*([pq]val(ue)?|padj|fdr).*")
 WEAK_STATISTIC = re.compile(r"(lr|[tbfpq])( ?\(.*\))?", re.IGNORECASE)
 CLASSES = re.compile(
     r"class|group|label|condition|phenotype|status|batch|age|sex|gender|outcome|type"
@@ -35,6 +37,22 @@ SAMPLE_ID = re.compile(
     r"GSM\d+.*|[SED]RR\d+.*|TCGA-.*|(?i:(sample|patient|s)[ _-]?\d+|.*\.(cel|bam))"
 )
 
+PERHAPS_SYMBOLS = ("description", "name", "gene", "genes", "pggenes")
+LONG_SAMPLES = ("samplename", "sample", "sampleid")
+LONG_GENES = (
+    "targetname", "target", "detectorname", "detector", "assay", "genesymbol", "symbol", "gene",
+    "genename", "geneid", "feature",
+)  # fmt: skip
+# Columns that mark rows as no genes of the sample, and their marks.
+CONTROL_FLAGS = {
+    "codeclass": re.compile(r"positive|negative|spikein|ligation|binding|purification", re.I),
+    "controltype": re.compile(r"-?1|pos|neg"),
+    **dict.fromkeys(
+        ("reverse", "potentialcontaminant", "contaminant", "onlyidentifiedbysite"),
+        re.compile(r"\+|true", re.I),
+    ),
+}
+
 
 def symbol_column(header: Sequence[str]) -> int | None:
     return find_column(header, SYMBOLS)
@@ -42,6 +60,26 @@ def symbol_column(header: Sequence[str]) -> int | None:
 
 def has_statistics(header: Sequence[str]) -> bool:
     return any(STATISTIC.search(plain(name)) for name in header)
+
+
+def has_test(header: Sequence[str]) -> bool:
+    """Whether it has both a P-value and a fold change."""
+    names = [plain(name) for name in header]
+    changes = any(re.search("fc$|foldchange|log2?fc", name) for name in names)
+    return changes and any(map(TEST.fullmatch, names))
+
+
+def is_gene_id(name: str) -> bool:
+    return bool(GENE_ID.fullmatch(name))
+
+
+def names_genes(heading: str) -> bool:
+    return bool(GENE_HEADING.fullmatch(plain(heading))) and not is_gene_id(heading)
+
+
+def is_about_samples(heading: str) -> bool:
+    name = plain(heading)
+    return bool(SAMPLE_HEADING.fullmatch(name) or CLASSES.fullmatch(name))
 
 
 def describes_genes(heading: str, among_statistics: bool) -> bool:

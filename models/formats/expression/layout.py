@@ -1,283 +1,391 @@
-"""From the first lines of a table: where its header is, which way round it lies, and what is what."""
+"""From the first lines of a table: what it holds, which way round it lies, and what is what."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from models.errors import InputError, name_list
-from models.formats.cells import Row, plain
-from models.formats.expression import headings
-from models.formats.expression.numbers import Columns, find_decimal, is_gap, is_number
-from models.formats.gene_tables import meanings
+from models.expression import Choices, FileColumn, Role
+from models.formats.cells import Row, find_column
+from models.formats.expression import headings, roles
+from models.formats.expression.head import PROBED, Head, filled_rightwards, find_head, spread
+from models.formats.expression.head import NoMatrix as NoMatrix
+from models.formats.expression.hints import hints_in
+from models.formats.expression.measures import MEASURES, best_first, is_measure, split_heading
+from models.formats.expression.numbers import Columns, find_decimal, is_number
+from models.formats.expression.orientation import evidence_of_genes, lies_transposed
+from models.names import match_name
 
-PROBED = 40  # columns and rows that are looked at
-ORANGE_TYPE = re.compile(r"continuous|discrete|string|time|[cdst]")
-VARIANTS = {"ref", "alt"}
+# Headings, in their plain form, by which a program's file for one sample is known.
+PROGRAMS = {
+    "GDC": {"unstranded", "strandedfirst", "genetype"},
+    "STAR": {"unstranded", "strandedfirst", "strandedsecond"},
+    "RSEM": {"expectedcount", "tpm"},
+    "salmon": {"numreads", "tpm"},
+    "kallisto": {"estcounts", "tpm"},
+    "StringTie": {"coverage", "fpkm", "tpm"},
+    "Cufflinks": {"fpkm", "fpkmconflo"},
+    "NanoString": {"codeclass", "count"},
+}
+ORANGE_NO_GENE = re.compile(r"class|meta|discrete|string|^[ds]\b")
+RESULTS = (
+    "it is a table of results, with statistics for each gene and no values for each sample. Open "
+    "the counts or the values that they were computed from."
+)
 
 
-class NoMatrix(InputError):
-    """The file is readable, but holds something else."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"it holds no expression matrix: {reason}")
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Layout:
+    # Samples in columns or in rows; a file for each; or a line for each gene in each sample.
+    shape: Literal["columns", "rows", "one sample", "long"]
     columns: Columns
     first_line: int  # of the body
-    transposed: bool  # samples are in rows
-    ids: int | None  # the column that names the rows
-    symbols: int | None
-    classes: dict[str, list[str]]  # what lines near the header say of each number column
-    set_aside: list[str]  # columns of numbers that are no samples
     kind: str
+    names: list[str]  # of the number columns: samples, genes or measures
+    ids: int | None  # the column that names the rows
+    symbols: int | None = None
+    samples: int | None = None  # the column that names them, in a long table
+    flags: list[int] = field(default_factory=list)  # columns that mark control rows
+    classes: dict[str, list[str]] = field(default_factory=dict)  # what lines say of the samples
+    roles: tuple[FileColumn, ...] = ()
+    hints: tuple[str, ...] = ()
+    measures: tuple[str, ...] = ()
+    measure: str = ""
 
 
-def _spread(cells: list[str]) -> list[str]:
-    return cells[:: 1 + len(cells) // PROBED]
-
-
-def _numeric(row: Row) -> bool:
-    cells = [cell for cell in _spread(row.cells[1:]) if not is_gap(cell)]
-    return 3 * sum(map(is_number, cells)) > len(cells) or sum(map(is_number, cells)) > 1
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
-
-
-def _find_header(rows: list[Row]) -> int:
-    """The last full line of distinct names before the numbers; or the first full line at all."""
-    width = Counter(len(row.cells) for row in rows[-PROBED:]).most_common(1)[0][0]
-    used = max(_filled(row) for row in rows[-PROBED:] if len(row.cells) == width)
-    full = [
-        i
-        for i, row in enumerate(rows)
-        if _filled(row) >= max(used - 1, 1) * 0.7 and len(row.cells) >= width - 1
-    ]
-    full = [i for i in full if _filled(rows[i]) > 1 or width == 2]
-    if not full:
-        raise NoMatrix("no line names the samples.")
-    named: list[int] = []
-    for i in full:
-        if _numeric(rows[i]) and (named or rows[i].cells[0][:1] != "#"):
-            break
-        named.append(i)
-    return max(reversed(named), key=lambda i: len(set(rows[i].cells) - {""}), default=full[0])
-
-
-def _is_number_column(body: list[Row], column: int) -> bool:
-    cells = [row.cell(column) for row in body]
-    if all(map(is_number, cells[:3])):
+def _is_number_column(head: Head, column: int) -> bool:
+    if all(is_number(row.cell(column)) for row in head.probe[:3]):
         return True
-    cells = [cell for cell in cells if not is_gap(cell)]
-    return 2 * sum(map(is_number, cells)) >= len(cells)
+    given = head.given(column)
+    unnamed_and_empty = not head.header[column] and not any(head.cells(column))
+    return not unnamed_and_empty and 2 * sum(map(is_number, given)) >= len(given)
 
 
-def _gene_evidence(names: list[str]) -> float:
-    """From -1 for names of samples to 1 for names of genes."""
-    names = _spread(names)
-    genes = headings.share(headings.GENE_ID, names)
-    samples = headings.share(headings.SAMPLE_ID, names)
-    if max(genes, samples) < 0.5:
-        # Short symbols such as C1, T2 and P3 are also what people call their samples.
-        known = [len(name) > 2 and name.casefold() in meanings() for name in names]
-        genes = sum(known) / max(len(names), 1)
-    return genes - samples
+def _text_columns(head: Head, numbers: list[int]) -> list[int]:
+    taken = set(numbers)
+    return [i for i in range(len(head.header)) if i not in taken and any(head.cells(i))]
 
 
-def _names_column(header: list[str], numbers: list[int]) -> int:
+def _names_column(head: Head, numbers: list[int]) -> int:
     """The first column, unless that is a sample and the genes stand elsewhere."""
-    named = [
-        i
-        for i, name in enumerate(header)
-        if headings.GENE_HEADING.fullmatch(plain(name)) and not headings.GENE_ID.fullmatch(name)
-    ]
-    elsewhere = 0 in numbers and header[0] and not headings.describes_genes(header[0], False)
+    first = head.header[0]
+    if 0 not in numbers or not first or headings.describes_genes(first, False):
+        return 0
+    named = [i for i, name in enumerate(head.header) if headings.names_genes(name)]
     # Sample names such as “transgene 1” come in numbers.
-    return (
-        named[0]
-        if elsewhere
-        and 0 < len(named) < 3
-        and named[-1] >= len(header) - 2
-        and not _is_heading(header[0])
-        else 0
-    )
+    at_the_end = 0 < len(named) < 3 and named[-1] >= len(head.header) - 2
+    return named[0] if at_the_end and not headings.is_about_samples(first) else 0
 
 
-def _is_heading(name: str) -> bool:
-    return bool(
-        headings.SAMPLE_HEADING.fullmatch(plain(name)) or headings.CLASSES.fullmatch(plain(name))
-    )
+def _counts_rows(head: Head, column: int) -> bool:
+    """Whether it holds the row numbers that R and pandas write."""
+    cells = head.cells(column)
+    from_start = ([str(i + start) for i in range(len(cells))] for start in (0, 1))
+    return not head.header[column] and cells in from_start
 
 
-def _lies_transposed(header: list[str], body: list[Row], numbers: list[int], whole: bool) -> bool:
-    first = [row.cell(0) for row in body]
-    if headings.GENE_HEADING.fullmatch(plain(header[0])) and not headings.GENE_ID.fullmatch(
-        header[0]
-    ):
-        return False
-    across = _gene_evidence(
-        [header[i] for i in numbers if not headings.ABOUT_GENES.fullmatch(plain(header[i]))]
-    )
-    down = _gene_evidence(first)
-    if _is_heading(header[0]):
-        return down - across < 0.4
-    # A few samples may well be named like genes, so a tall table needs sample names to be turned.
-    tall = len(numbers) < 200 and (not whole or len(body) > 3 * len(numbers))
-    if abs(evidence := (min(across, 0) if tall else across) - down) > 0.4:
-        return evidence > 0
-    measured = sum(is_number(cell) and not cell.isdigit() for cell in first) > len(first) / 2
-    return measured or len(numbers) > 5000 or (whole and len(numbers) > max(200, 3 * len(body)))
+def _is_distinct(head: Head, column: int) -> bool:
+    given = head.given(column)
+    return 2 * len(set(given)) > len(given)
 
 
-def _class_lines(above: list[Row], below: list[Row], numbers: list[int]) -> dict[str, list[str]]:
+def _id_column(head: Head, others: list[int]) -> int:
+    """The first that tells the rows apart, and is more than their numbers."""
+    if not others:
+        raise NoMatrix("no column names the genes.")
+    if others[0]:  # the samples come first
+        others = sorted(others, key=lambda i: not headings.names_genes(head.header[i]))
+
+    def is_no_name(column: int) -> bool:
+        numbered = not head.header[column] and all(map(str.isdigit, head.cells(column)))
+        ids_follow = any(headings.share(headings.GENE_ID, head.cells(i)) > 0.5 for i in others[:4])
+        classifies = head.plain_header[column] in headings.CONTROL_FLAGS
+        return _counts_rows(head, column) or (numbered and ids_follow) or classifies
+
+    named = [column for column in others[:4] if not is_no_name(column)]
+    return (named or others)[0]
+
+
+def _symbol_column(head: Head, others: list[int], ids: int) -> int | None:
+    """“Gene name” and “Description” hold symbols in some files, and phrases in others."""
+    found = headings.symbol_column(head.header)
+    wordy = [i for i in others if head.plain_header[i] in headings.PERHAPS_SYMBOLS]
+    for column in [found, *wordy]:
+        if column is None or column == ids or column not in others:
+            continue
+        given = head.given(column)
+        short = sum(" " not in cell or "//" in cell for cell in given) > 0.8 * len(given)
+        varied = _is_distinct(head, column) or (column == found and len(set(given)) > 1)
+        if short and varied and given != head.cells(ids):
+            return column
+    return None
+
+
+def _class_lines(head: Head, numbers: list[int]) -> dict[str, list[str]]:
     """Lines that label the samples: under the header, or over it as merged cells do."""
-    classes = {}
-    for row in [*above[-2:], *below]:
+    lines = []
+    for row in head.above[-2:]:
         cells = [row.cell(i) for i in numbers]
-        if row in below or (
-            cells[0] and len(set(cells) - {""}) > 1 and row.cell(0)[:1] not in ("#", "!")
-        ):
-            spread = list(cells)
-            for i in range(1, len(cells) * (row not in below)):
-                spread[i] = cells[i] or spread[i - 1]
-            classes[row.cell(0) or ("group" if "group" not in classes else f"line {row.line}")] = (
-                spread
-            )
+        if cells[0] and len(set(cells) - {""}) > 1 and row.cell(0)[:1] not in ("#", "!"):
+            lines.append((row, filled_rightwards(cells)))
+    lines += [(row, [row.cell(i) for i in numbers]) for row in head.labels]
+    classes: dict[str, list[str]] = {}
+    for row, cells in lines:
+        classes[row.cell(0) or ("group" if "group" not in classes else f"line {row.line}")] = cells
     return classes
 
 
-def find_layout(rows: list[Row], separator: str, whole: bool, transposed: bool | None) -> Layout:
-    """`whole` says that these are all of the rows. `transposed` is None unless the user chose."""
-    if len(rows) < 2:
-        raise NoMatrix("it has fewer than two lines.")
-    at = _find_header(rows)
-    header, body = list(rows[at].cells), [row for row in rows[at + 1 :] if row.cell(0)[:1] != "#"]
-    header[0] = header[0].lstrip("# ")
-    kind = "Table"
-    flags = [""] * len(header)
-    if body and all(ORANGE_TYPE.fullmatch(cell) or " " in cell for cell in _spread(body[0].cells)):
-        kind = "Orange table"
-        transposed = transposed is not False
-        flags = body.pop(0).cells
-        if body and not _numeric(body[0]):
-            flags = [f"{flag} {body[0].cell(i)}" for i, flag in enumerate(flags)]
-            body.pop(0)
-    labels: list[Row] = []
-    while (
-        body and not _numeric(body[0]) and _filled(body[0]) > len(header) / 2 and len(labels) < 30
-    ):
-        if sum(not is_gap(cell) for cell in body[0].cells[1:]) <= (len(header) - 1) / 2:
-            break  # a gene with gaps alone
-        labels.append(body.pop(0))
-    if not body:
-        raise NoMatrix("there are no rows of numbers.")
-    probe = body[: 5 * PROBED if len(header) < 100 else PROBED]
-    if sum(len(row.cells) == len(header) + 1 for row in probe) > len(probe) / 2:
-        # R leaves out the heading of the row names; others end each line with a separator.
-        short = any(row.cell(len(header)) for row in probe)
-        header = ["", *header] if short else [*header, ""]
-    flags += [""] * len(header)
-    if {plain(name) for name in header} >= VARIANTS:
-        raise NoMatrix("it lists sequence variants.")
+def _hints(head: Head, numbers: list[int]) -> tuple[str, ...]:
+    """From the titles, the corner cell, and whatever all columns of values have in common."""
+    some = spread(numbers)
+    titles = [" ".join(row.cells) for row in head.above if len(set(row.cells) - {""}) <= 2]
+    found = set(hints_in(*titles))
+    found.update({"log2", "log10", "ln", "z-scores", "ct"}.intersection(hints_in(head.header[0])))
+    for cells in (head.header, *(row.cells for row in head.labels)):
+        found |= set.intersection(*(set(hints_in(*cells[i : i + 1])) for i in some))
+    measures = {split_heading(head.header[i])[0] for i in some}
+    if len(measures) == 1 and (measure := measures.pop()):
+        found.add(MEASURES[measure].hint)
+    if any(row.cell(i).casefold() == "undetermined" for row in head.probe for i in some):
+        found.add("ct")
+    return tuple(sorted(found - {""}))
 
-    numbers = [i for i in range(len(header)) if _is_number_column(probe, i)]
-    numbers = [i for i in numbers if header[i] or (i and any(row.cell(i) for row in probe))]
-    names = _names_column(header, numbers)
-    if transposed is None:
-        transposed = not names and _lies_transposed(header, probe, [i for i in numbers if i], whole)
-    if transposed:
-        meta = re.compile(r"class|meta|discrete|string|^[ds]\b")
-        aside = [
-            i
-            for i in numbers
-            if _is_heading(header[i])
-            or plain(header[i]) in ("id", "index")
-            or meta.search(flags[i])
-        ]
-    else:
-        statistics = headings.has_statistics(header)
-        aside = [
-            i for i in numbers if i == names or headings.describes_genes(header[i], statistics)
-        ]
-    numbers = sorted(set(numbers) - set(aside))
-    if len(numbers) < 2:
-        described = [header[i] for i in aside if i]
-        told = f" Left out as no samples: {name_list(described)}." * bool(described)
-        raise NoMatrix(f"fewer than two columns hold measurements.{told}")
-    cells = [row.cell(i) for row in probe for i in numbers[:: 1 + len(numbers) // PROBED]]
-    decimal = find_decimal(cells, separator)
-    if (
-        sum(is_number(header[i]) and bool(re.search(r"[.,]\d\d", header[i])) for i in numbers)
-        > len(numbers) / 2
-    ):
+
+def _columns(head: Head, separator: str, texts: list[int | None], numbers: list[int]) -> Columns:
+    cells = [row.cell(i) for row in head.probe for i in spread(numbers)]
+    wanted = [i for i in dict.fromkeys(texts) if i is not None]
+    return Columns(head.header, wanted, numbers, separator, find_decimal(cells, separator))
+
+
+def _check_header(head: Head, numbers: list[int]) -> None:
+    names = [head.header[i] for i in numbers]
+    fractions = sum(is_number(name) and bool(re.search(r"[.,]\d\d", name)) for name in names)
+    a_genes_counts = all(map(str.isdigit, names)) and headings.is_gene_id(head.header[0])
+    if fractions > len(names) / 2 or a_genes_counts:
         raise InputError(
-            f"line {rows[at].line} holds values where the names of the columns belong. Add a header line."
+            f"line {head.line} holds values where the names of the columns belong. Add a header line."
         )
 
-    taken = set(numbers)
-    others = [i for i in range(len(header)) if i not in taken and any(row.cell(i) for row in probe)]
-    classes = [
-        i for i in others if "class" in flags[i] or headings.CLASSES.fullmatch(plain(header[i]))
-    ]
-    ids, symbols = _name_columns(
-        header, probe, [i for i in others if not (transposed and i in classes)], transposed
+
+def _too_few(head: Head, aside: list[int]) -> NoMatrix:
+    reason = "fewer than two columns hold measurements."
+    if described := [head.header[i] for i in aside if i]:
+        reason += f" Left out as no samples: {name_list(described)}."
+    return NoMatrix(reason)
+
+
+def _describes_samples(head: Head, numbers: list[int]) -> bool:
+    """Its rows are samples, and its few columns of numbers are no genes."""
+    texts = _text_columns(head, numbers)
+    if len(numbers) > max(len(texts), 3) or head.flags:
+        return False
+    distinct = [i for i in texts[:PROBED] if _is_distinct(head, i)]
+    for i in distinct:
+        if headings.names_genes(head.header[i]) or evidence_of_genes(head.cells(i)) > 0.4:
+            return False
+    has_samples = any(
+        headings.SAMPLE_HEADING.fullmatch(head.plain_header[i])
+        or evidence_of_genes(head.cells(i)) < -0.5
+        for i in distinct
     )
-    texts = others if transposed else [i for i in dict.fromkeys((ids, symbols)) if i is not None]
+    names = [head.header[i] for i in numbers]
+    has_traits = len(texts) > 2 or any(map(headings.is_about_samples, names)) or len(names) < 2
+    return has_samples and has_traits and evidence_of_genes(names) < 0.3
+
+
+def _long(head: Head, separator: str, numbers: list[int], wanted: str) -> Layout | None:
+    """One line for each gene in each sample, as qPCR machines and tidy data have."""
+    samples = find_column(head.header, headings.LONG_SAMPLES)
+    genes = find_column(head.header, headings.LONG_GENES)
+    if (
+        samples is None
+        or genes is None
+        or (_is_distinct(head, samples) and _is_distinct(head, genes))
+    ):
+        return None
+    numbers = [i for i in numbers if i not in (samples, genes)]
+    offered = {split_heading(head.header[i])[0]: i for i in numbers if is_measure(head.header[i])}
+    if not offered and len(numbers) != 1:
+        return None
+    measures = best_first(list(offered))
+    measure = match_name(wanted, measures, "measure") if wanted else next(iter(measures), "")
+    column = offered[measure] if offered else numbers[0]
     return Layout(
-        Columns(header, texts, numbers, separator, decimal),
-        (labels[-1].line + 1 if labels else rows[at].line + 1) if kind == "Table" else body[0].line,
-        transposed,
-        ids,
-        symbols,
-        {} if transposed else _class_lines(rows[:at], labels, numbers),
-        [header[i] for i in aside if i not in texts],
-        kind,
+        shape="long",
+        columns=_columns(
+            head, separator, [genes, samples, *_text_columns(head, numbers)], [column]
+        ),
+        first_line=head.first_line,
+        kind="Table with a line for each value",
+        names=[],
+        ids=genes,
+        samples=samples,
+        hints=_hints(head, [column]),
+        measures=tuple(measures),
+        measure=measure,
     )
 
 
-def _name_columns(
-    header: list[str], body: list[Row], others: list[int], transposed: bool
-) -> tuple[int | None, int | None]:
-    """Among the columns that hold no values: the one that names the rows, and the gene symbols."""
+def _in_rows(head: Head, separator: str, numbers: list[int], chosen: dict[int, Role]) -> Layout:
+    def is_no_gene(column: int) -> bool:
+        if column in chosen:
+            return chosen[column] != "sample"
+        about_samples = headings.is_about_samples(head.header[column])
+        numbers_them = head.plain_header[column] in ("", "id", "index") and not column
+        return about_samples or numbers_them or bool(ORANGE_NO_GENE.search(head.flag(column)))
 
-    def cells(column: int) -> list[str]:
-        return [row.cell(column) for row in body]
+    genes = [
+        i for i in numbers if not is_no_gene(i) and head.plain_header[i] not in ("id", "index")
+    ]
+    if len(genes) < 2:
+        raise _too_few(head, [i for i in numbers if i not in genes])
+    _check_header(head, genes)
+    others = _text_columns(head, genes)
+    candidates = [
+        i
+        for i in others
+        if "class" not in head.flag(i) and not headings.CLASSES.fullmatch(head.plain_header[i])
+    ]
+    if len(candidates) > 1 and _counts_rows(head, candidates[0]):
+        candidates = candidates[1:]
+    picked = [i for i, role in chosen.items() if role == "id" and i in others]
+    named = [i for i in candidates if headings.SAMPLE_HEADING.fullmatch(head.plain_header[i])]
+    distinct = [i for i in candidates if len(set(head.cells(i))) == len(head.probe)]
+    return Layout(
+        shape="rows",
+        columns=_columns(head, separator, [*others], genes),
+        first_line=head.first_line,
+        kind="Orange table" if head.flags else "Table",
+        names=[head.header[i] for i in genes],
+        ids=next(iter(picked + named + distinct), None),
+        hints=hints_in(*(" ".join(row.cells) for row in head.above)),
+    )
 
-    def counts_rows(column: int) -> bool:
-        numbers = [
-            int(cell)
-            for cell in cells(column)
-            if cell.isascii() and cell.isdigit() and len(cell) < 9
-        ]
-        return not header[column] and numbers in (
-            list(range(len(body))),
-            list(range(1, len(body) + 1)),
+
+def _program(head: Head) -> str:
+    names = set(head.plain_header)
+    return next((program for program, own in PROGRAMS.items() if own <= names), "")
+
+
+def _measures_of_one_sample(head: Head, named: roles.Named, wanted: str) -> dict[str, int]:
+    """Each measure's column, the best first; none unless the table holds just one sample."""
+    splits = {column: split_heading(name) for column, name in named.items()}
+    if _program(head):
+        splits = {column: split for column, split in splits.items() if not split[1]}
+    measured = {measure: column for column, (measure, _) in splits.items() if measure}
+    others = [column for column, (measure, _) in splits.items() if not measure]
+    samples = {sample for measure, sample in splits.values() if measure} - {""}
+    alone = len(measured) + len(others) == len(splits) and len(samples) < 2
+    if measured and alone and len(others) < 2:
+        return {measure: measured[measure] for measure in best_first(list(measured))}
+    by_heading = {name: column for column, name in named.items()}
+    if wanted in by_heading and not measured:
+        return {wanted: by_heading[wanted]}
+    return {"": others[0]} if len(named) == 1 else {}
+
+
+def _holds_results(head: Head, samples: roles.Named) -> bool:
+    """A test needs more samples than two; so two such columns are the groups' means."""
+    return len(samples) < 3 and headings.has_test(head.header)
+
+
+def _overrule(head: Head, samples: roles.Samples, chosen: dict[int, Role]) -> None:
+    for column, role in chosen.items():
+        if role == "sample":
+            samples.named.setdefault(column, head.header[column])
+            samples.aside.pop(column, None)
+        elif column in samples.named:
+            samples.leave_out([column], "by your choice")
+    samples.named = dict(sorted(samples.named.items()))
+
+
+def _naming_columns(
+    head: Head, numbers: list[int], chosen: dict[int, Role]
+) -> tuple[int, int | None]:
+    """Of the ids, and of the gene symbols."""
+    picked = {role: column for column, role in chosen.items()}
+    others = [i for i in _text_columns(head, numbers) if i not in chosen]
+    if "id" in picked:
+        ids = picked["id"]
+    else:
+        ids = picked["symbol"] if "symbol" in picked and not others else _id_column(head, others)
+    return ids, picked["symbol"] if "symbol" in picked else _symbol_column(head, others, ids)
+
+
+def _file_columns(
+    head: Head, samples: roles.Samples, ids: int, symbols: int | None
+) -> tuple[FileColumn, ...]:
+    known: dict[int | None, Role] = dict.fromkeys(samples.named, "sample")
+    known |= {symbols: "symbol", ids: "id"}
+    return tuple(
+        FileColumn(
+            name=name,
+            role=known.get(i, "ignore"),
+            reason="" if i in known else samples.aside.get(i, ""),
+            example=", ".join(row.cell(i)[:24] for row in head.probe[:3]),
         )
+        for i, name in enumerate(head.names)
+        if i in known or head.header[i] or any(head.cells(i))
+    )
 
-    if len(others) > 1 and others[0] and not transposed:  # the samples come first
-        others = sorted(others, key=lambda i: not headings.GENE_HEADING.fullmatch(plain(header[i])))
-    if len(others) > 1 and counts_rows(others[0]):
-        others = others[1:]
-    if transposed:
-        named = [i for i in others if headings.SAMPLE_HEADING.fullmatch(plain(header[i]))]
-        distinct = [i for i in others if len(set(cells(i))) == len(body)]
-        return next(iter(named + distinct), None), None
-    if not others:
-        raise NoMatrix("no column names the genes.")
-    found = headings.symbol_column(header)
-    # "Gene name" and "Description" hold symbols in some files, and phrases in others.
-    wordy = [i for i in others if plain(header[i]) in ("description", "name", "gene")]
-    for column in [*([found] if found in others else []), *wordy]:
-        given = [cell for cell in cells(column) if not is_gap(cell)]
-        short = sum(" " not in cell or "//" in cell for cell in given) > 0.8 * len(given)
-        if (
-            column != others[0]
-            and short
-            and 2 * len(set(given)) > len(given)
-            and given != cells(others[0])
-        ):
-            return others[0], column
-    return others[0], None
+
+def _in_columns(
+    head: Head, separator: str, numbers: list[int], choices: Choices, chosen: dict[int, Role]
+) -> Layout:
+    samples = roles.without_annotation(head, numbers)
+    by_user = "sample" in chosen.values()
+    measures = {} if by_user else _measures_of_one_sample(head, samples.named, choices.measure)
+    if not measures:
+        roles.narrow_down(head, samples, choices.measure)
+    _overrule(head, samples, chosen)
+    if not by_user and _holds_results(head, samples.named):
+        raise NoMatrix(RESULTS)
+    if not measures and len(samples.named) < 2:
+        raise _too_few(head, list(samples.aside))
+    if head.line:
+        _check_header(head, list(samples.named))
+    ids, symbols = _naming_columns(head, list(samples.named), chosen)
+    flags = [i for i, name in enumerate(head.plain_header) if name in headings.CONTROL_FLAGS]
+    flags = [i for i in flags if i not in samples.named and i not in chosen]
+    numbers = sorted(measures.values()) if measures else list(samples.named)
+    measure_of = {column: measure for measure, column in measures.items()}
+    counted = any(row.cell(0).startswith("# Program:featureCounts") for row in head.above)
+    return Layout(
+        shape="one sample" if measures else "columns",
+        columns=_columns(head, separator, [ids, symbols, *flags], numbers),
+        first_line=head.first_line,
+        kind="featureCounts" if counted else _program(head) or "Table",
+        names=[measure_of[i] if measures else samples.named[i] for i in numbers],
+        ids=ids,
+        symbols=symbols,
+        flags=flags,
+        classes=_class_lines(head, numbers),
+        roles=_file_columns(head, samples, ids, symbols),
+        hints=_hints(head, numbers),
+        measures=tuple(measures) or samples.measures,
+        measure=samples.measure,
+    )
+
+
+def find_layout(rows: list[Row], separator: str, whole: bool, choices: Choices) -> Layout:
+    """`whole` says that these are all of the rows."""
+    head = find_head(rows)
+    if set(head.plain_header) >= {"ref", "alt"}:
+        raise NoMatrix("it lists sequence variants.")
+    chosen = {
+        head.names.index(match_name(name, head.names, "column")): role
+        for name, role in choices.roles.items()
+    }
+    numbers = [i for i in range(len(head.header)) if _is_number_column(head, i)]
+    in_rows = choices.samples_in_rows
+    if in_rows is None and not chosen:
+        if long := _long(head, separator, numbers, choices.measure):
+            return long
+        if _describes_samples(head, numbers):
+            raise NoMatrix("it describes samples. Open it together with their expression values.")
+    names = _names_column(head, numbers)
+    if in_rows is None:
+        in_rows = bool(head.flags) or (not names and lies_transposed(head, numbers, whole))
+    if in_rows:
+        return _in_rows(head, separator, numbers, chosen)
+    return _in_columns(head, separator, [i for i in numbers if i != names], choices, chosen)

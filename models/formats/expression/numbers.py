@@ -18,6 +18,7 @@ from models.formats.cells import SPACES, Row, split_rows
 MOST_ROWS = 1_000_000
 MOST_SAMPLES = 20_000
 MOST_VALUES = 400_000_000
+MOST_LINES = 20_000_000  # of a table with a line for each value
 BLOCK = 8 * 2**20  # characters
 THREADS = 2  # more would only wait for the text to be decoded
 
@@ -26,6 +27,7 @@ GAPS = frozenset(
     {gap.casefold() for gap in USUAL_GAPS}
     | {"none", "nd", "n.d.", "n.a.", "missing", "filtered", "-", "--", "---", "–", "—", ".", "?"}
     | {"<na>", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#null!", "#wert!", "#zahl!"}
+    | {"-nan", "undetermined", "undet.", "no ct", "n/d", "n. def.", "not detected", "<lod", "bdl"}
 )
 PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' \xa0\u202f’]\d{3})+(\.\d*)?", re.ASCII)
@@ -72,12 +74,21 @@ def find_decimal(cells: Sequence[str], separator: str) -> str:
     return mark
 
 
+TOO_LARGE = (
+    f"it is too large. The limits are {MOST_ROWS:,} rows, {MOST_SAMPLES:,} samples and "
+    f"{MOST_VALUES // 10**6} million values."
+)
+
+
+def check_values(number: int) -> None:
+    if number > MOST_VALUES:
+        raise InputError(TOO_LARGE)
+
+
 def check_size(rows: int, samples: int) -> None:
-    if rows > MOST_ROWS or samples > MOST_SAMPLES or rows * samples > MOST_VALUES:
-        raise InputError(
-            f"it is too large. The limits are {MOST_ROWS:,} rows, {MOST_SAMPLES:,} samples and "
-            f"{MOST_VALUES // 10**6} million values."
-        )
+    if rows > MOST_ROWS or samples > MOST_SAMPLES:
+        raise InputError(TOO_LARGE)
+    check_values(rows * samples)
 
 
 @dataclass(frozen=True)
@@ -181,9 +192,16 @@ def _block(text: str, line: int, columns: Columns) -> Body:
     return (not few_lines and _quickly(text, columns)) or _carefully(text, line, columns)
 
 
-def read_body(
-    blocks: Iterable[tuple[int, str]], columns: Columns, transposed: bool = False
-) -> Body:
+def _check_shape(lines: int, numbers: int, shape: str) -> None:
+    if shape == "rows":
+        check_size(numbers, lines)
+    elif shape != "long":
+        check_size(lines, numbers)
+    elif lines > MOST_LINES:
+        raise InputError(f"it has more than {MOST_LINES:,} lines, which is the limit.")
+
+
+def read_body(blocks: Iterable[tuple[int, str]], columns: Columns, shape: str = "columns") -> Body:
     """Parse the blocks on two threads while the next are read. The matrix is never held twice."""
     parts: deque[Body] = deque()
     queued: deque[Future[Body]] = deque()
@@ -194,7 +212,7 @@ def read_body(
         while len(queued) > leave:
             parts.append(queued.popleft().result())
             rows += len(parts[-1].values)
-            check_size(*(rows, len(columns.numbers))[:: -1 if transposed else 1])
+            _check_shape(rows, len(columns.numbers), shape)
 
     with ThreadPoolExecutor(THREADS) as pool:
         for line, text in blocks:
@@ -203,7 +221,7 @@ def read_body(
         collect(0)
     body = Body(
         [[] for _ in columns.texts],
-        np.empty((rows, len(columns.numbers)), order="F" if transposed else "C"),
+        np.empty((rows, len(columns.numbers)), order="F" if shape == "rows" else "C"),
     )
     start = 0
     while parts:

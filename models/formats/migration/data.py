@@ -4,6 +4,28 @@ from typing import Any
 
 Json = Any
 
+RECIPE = {
+    "offset": 1.0,
+    "gene_filter": "tenth",
+    "normalise": "none",
+    "zeros": "auto",
+    "controls": "keep",
+}
+SOURCE: Json = {
+    "hints": [],
+    "columns": [],
+    "measures": [],
+    "measure": "",
+    "repeats_merged": None,
+    "choices": {
+        "part": "",
+        "samples_in_rows": None,
+        "measure": "",
+        "roles": {},
+        "merge_repeats": None,
+    },
+}
+
 
 def _naming(item: Json) -> Json:
     """Format 1 took data for human unless its file said otherwise, and had fewer gene tables."""
@@ -16,7 +38,10 @@ def _naming(item: Json) -> Json:
 
 
 def _input(item: Json) -> Json:
-    return item | {"recipe": item["recipe"] | _naming(item)}
+    return item | {
+        "source": item["source"] | SOURCE,
+        "recipe": item["recipe"] | RECIPE | _naming(item),
+    }
 
 
 def work(old: Json) -> Json:
@@ -29,8 +54,14 @@ def work(old: Json) -> Json:
 
 def prepared(old: Json) -> Json:
     kept = {key: value for key, value in old.items() if key != "human"}
-    return kept | {"species": "human" if old["human"] else "", "failed": []}
+    return kept | {
+        "steps": [step | {"normalising": "", "method": ""} for step in old["steps"]],
+        "species": "human" if old["human"] else "",
+        "failed": [],
+        "before": None,
+    }
 
 
 def overview(old: Json) -> Json:
-    return old
+    kept = {key: value for key, value in old.items() if key != "linear"}
+    return kept | {"before": None, "unit": "Expression" if old["linear"] else "log2 expression"}

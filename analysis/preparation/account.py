@@ -1,0 +1,41 @@
+"""What was read and decided, in words: for the commands, the window and a paper's methods."""
+
+from collections.abc import Iterator
+
+from models.errors import count, name_list, sentences
+from models.expression import Dataset, Expression
+from models.project import Project
+
+
+def decisions(dataset: Dataset, prepared: Expression) -> Iterator[str]:
+    for item, step in zip(dataset.inputs, prepared.steps, strict=True):
+        yield item.source.name
+        lines = (
+            item.source.summary,
+            *item.source.notes,
+            f"Scale ({step.scale}): {step.scaling}",
+            f"Gaps: {step.gaps}",
+            f"Genes: {step.naming}",
+            f"Samples: {step.normalising}",
+        )
+        yield from (f"  {line}" for line in lines)
+    yield sentences(f"As analysed: {prepared.shape}.", prepared.joining)
+
+
+def failures(prepared: Expression) -> str:
+    if not prepared.failed:
+        return ""
+    looks = "looks" if len(prepared.failed) == 1 else "look"
+    return (
+        f"{name_list(prepared.failed)} {looks} failed: nearly empty, or unlike every other sample."
+    )
+
+
+def data(project: Project, prepared: Expression) -> str:
+    genes = count(len(prepared.genes), "gene")
+    joined = "The data sets were joined on genes and quantile-normalised."
+    return sentences(
+        *(step.method for step in prepared.steps),
+        joined if len(prepared.steps) > 1 else "",
+        f"The analysis used {genes} and took {project.design.comparison}.",
+    )
