@@ -109,8 +109,8 @@ def computation_from(options: Namespace, monitor: Monitor, tell: bool = True) ->
     try:
         prepared = work.require(PREPARE)
     except ScaleUnknown as error:
-        offers = (f"--scale {scale} ({SCALES[scale].label})" for scale in error.scales)
-        raise InputError(f"{error.doubt} Say which: {' or '.join(offers)}.") from error
+        offers = (f"\n  --scale {scale}: {SCALES[scale].meaning}" for scale in error.scales)
+        raise InputError(f"{error.doubt} Say which:{''.join(offers)}") from error
     work.project = with_design(work, options)
     if tell:
         remarks[:0] = decisions(project.data, prepared)

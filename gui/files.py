@@ -13,7 +13,7 @@ from analysis.examples import Example
 from analysis.results import Computation
 from analysis.saving import Opened, load, save
 from gui.document import Document, Place, Topic
-from gui.widgets.basic import ask_open, ask_save
+from gui.widgets.basic import ask_folder, ask_open, ask_save
 from models.expression import Choices
 from models.formats.replacing import Stamp
 from models.monitor import Monitor
@@ -51,7 +51,7 @@ class Files:
     def __init__(self, document: Document, window: QWidget) -> None:
         self._document = document
         self._window = window
-        self._places: dict[str, Path] = {}
+        self._places: dict[str, list[Path]] = {}  # what each data set was read from
         self._stamps: dict[Path, Stamp] = {}  # of projects, as they were last read or written
 
     def unless_unsaved(self, go_on: Callable[[], object]) -> None:
@@ -122,7 +122,12 @@ class Files:
         """Make the edit, and show the workspace that it changed."""
         document = self._document
         before = document.project
-        self._places.update((path.name, path) for path in paths)
+        known = [item.source for item in before.dataset.inputs] if before.dataset else []
+        for item in project.dataset.inputs if project.dataset else ():
+            name = item.source.name
+            own = [path for path in paths if path.name == name]
+            if item.source not in known and (own or len(paths) > 1 or name not in self._places):
+                self._places[name] = own or paths
         document.edit(f"Open {paths[0].name}", document.viewed(project))
         for field, place in PLACE_OF.items():
             if getattr(project, field) != getattr(before, field):
@@ -130,21 +135,33 @@ class Files:
                 break
 
     def _add(self, paths: list[Path], opener: Callable[[Computation, Path], Project]) -> None:
-        def work(known: Computation) -> Project:
+        def one_by_one(known: Computation, paths: list[Path]) -> Project:
             for path in paths:
                 known.project = opener(known, path)
             return known.project
 
-        if paths:
-            self._document.later(
-                f"Opening {paths[0].name}", work, partial(self._show_opened, paths)
-            )
+        self._add_together(paths, one_by_one)
 
     def _ask(self, question: str, opener: str) -> None:
         """Open files with a function of analysis.opening."""
         self._add(
             ask_open(self._window, question),
             lambda known, path: _opener(opener)(known.project, path, known.monitor),
+        )
+
+    def _add_together(
+        self, paths: list[Path], opener: Callable[[Computation, list[Path]], Project]
+    ) -> None:
+        if paths:
+            show = partial(self._show_opened, paths)
+            self._document.later(
+                f"Opening {paths[0].name}", lambda known: opener(known, paths), show
+            )
+
+    def _ask_data(self, question: str, opener: str) -> None:
+        self._add_together(
+            ask_open(self._window, question),
+            lambda known, paths: _opener(opener)(known.project, paths, known.monitor),
         )
 
     def open(self, paths: list[Path]) -> None:
@@ -171,8 +188,11 @@ class Files:
     def ask_open(self) -> None:
         self.open(ask_open(self._window, "Open expression files or a project"))
 
+    def ask_folder(self) -> None:
+        self.open(ask_folder(self._window, "Open a folder with one file a sample"))
+
     def ask_other_data(self) -> None:
-        self._ask("Replace this project's data", "data:with_data")
+        self._ask_data("Replace this project's data", "data:with_files")
 
     def ask_sheet(self) -> None:
         self._ask("Open a sample sheet", "sheets:with_sheet")
@@ -181,7 +201,7 @@ class Files:
         self._ask("Open a platform file", "lists:with_annotation")
 
     def ask_more_data(self) -> None:
-        self._ask("Add a data set", "data:with_more_data")
+        self._ask_data("Add a data set", "data:with_more_files")
 
     def ask_pairs(self) -> None:
         self._ask("Open a list of pairs", "lists:with_pairs")
@@ -207,16 +227,17 @@ class Files:
         """Read an input's file another way. A project does not store where its files lay."""
         source = self._document.project.data.inputs[index].source
 
-        def opener(known: Computation, path: Path) -> Project:
+        def opener(known: Computation, paths: list[Path]) -> Project:
             sources = [item.source for item in known.project.data.inputs]
             if source not in sources:  # it has been removed meanwhile
                 return known.project
             place = sources.index(source)
-            return _opener("data:with_input")(known.project, path, known.monitor, choices, place)
+            return _opener("data:read_again")(known.project, paths, known.monitor, choices, place)
 
-        path = self._places.get(source.name)
-        paths = [path] if path and path.exists() else ask_open(self._window, f"Find {source.name}")
-        self._add(paths[:1], opener)
+        paths = self._places.get(source.name, [])
+        if not (paths and all(path.exists() for path in paths)):
+            paths = ask_open(self._window, f"Find {source.name}")
+        self._add_together(paths, opener)
 
     def export_pathway(self) -> None:
         pathway = self._document.project.pathway

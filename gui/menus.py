@@ -36,6 +36,7 @@ class Menus:
         menu = self.file = bar.addMenu("&File")
         add_action(menu, "&New project", files.new, Key.New)
         self.open = add_action(menu, "&Open…", files.ask_open, Key.Open)
+        add_action(menu, "Open a &folder of samples…", files.ask_folder)
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
         examples = menu.addMenu("Open an &example")

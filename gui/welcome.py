@@ -1,25 +1,15 @@
 """The first screen."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QPushButton
 
 from analysis.examples import EXAMPLES
 from gui.document import Document
 from gui.files import Files, recent_projects
-from gui.widgets.basic import STRETCH, button, column, holding, label, row
+from gui.widgets.basic import STRETCH, button, card, column, holding, label, row
 from gui.widgets.panel import Panel
 from resources import resource
-
-
-def _card(title: str, text: str, action: Callable[[], None]) -> QPushButton:
-    card = button("", action, "card")
-    card.setAccessibleName(title)
-    card.setLayout(column(label(title, "title"), label(text, "muted", True), STRETCH, margin=16))
-    card.setFixedSize(262, 112)
-    return card
 
 
 class Welcome(Panel):
@@ -29,13 +19,13 @@ class Welcome(Panel):
         logo = label()
         logo.setPixmap(QIcon(str(resource("icons/coexpath.svg"))).pixmap(64, 64))
         purpose = "Find genes that move together, and the genes to push to move a pathway."
-        self.open = _card(
+        self.open = card(
             "Open your data…",
-            "A GEO file, a table, an Excel workbook or a project. Or drop it on this window.",
+            "A table, a GEO file, one file a sample, or a project. Or drop files or a folder here.",
             files.ask_open,
         )
         self.examples = [
-            _card(f"{e.title} example", e.summary, partial(files.open_example, e)) for e in EXAMPLES
+            card(f"{e.title} example", e.summary, partial(files.open_example, e)) for e in EXAMPLES
         ]
         self._recent = column(spacing=0)
         page = column(

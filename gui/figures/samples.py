@@ -9,6 +9,8 @@ from PySide6.QtCore import QPointF, Signal
 from gui.figures.base import VIRIDIS, Drag, Figure
 from gui.figures.plot_items import Dots, bars
 from gui.theme import colour
+from models.arrays import Floats
+from models.profile import extremes
 from models.project import Project
 from models.results.overview import Overview
 
@@ -76,22 +78,30 @@ class SamplesFigure(Figure[SamplesView]):
         return looks, list(kinds)
 
     def _add_plots(self, overview: Overview) -> None:
-        titles = (
-            f"Principal components of the {overview.genes:,} most variable genes",
-            "Each sample's values",
-        )
+        titles = [f"Principal components of the {overview.genes:,} most variable genes"]
+        if overview.before is None:
+            titles += ["Each sample's values"]
+            widths = [1, 1]
+        else:
+            titles += ["Before normalising", "After"]
+            widths = [2, 1, 1]
+        for column in range(3):
+            self.ci.layout.setColumnStretchFactor(column, [*widths, 0][column])
         for column, title in enumerate(titles):
             self.ci.addItem(self.heading(title), row=0, col=column)
-            self.ci.layout.setColumnPreferredWidth(column, 1)
+            self.ci.layout.setColumnPreferredWidth(column, widths[column])
         pc1, pc2 = (
             f"PC{i + 1} ({share:.0%} of the variance)" for i, share in enumerate(overview.shares)
         )
         self.pca = self.add_plot(row=1, col=0, x=pc1, y=pc2)
-        unit = overview.unit
-        self.boxes = self.add_plot(
-            row=1, col=1, x="Samples (whiskers: 5th to 95th percentile)", y=unit
-        )
-        self.boxes.getAxis("bottom").setTicks([[]])
+        samples = "Samples (whiskers: 5th to 95th percentile)"
+        if overview.before is None:
+            self.boxes = self.add_plot(row=1, col=1, x=samples, y=overview.unit)
+            self._box_plots = [(self.boxes, overview.boxes)]
+        else:
+            before = self.add_plot(row=1, col=1, x="Samples", y=overview.unit)
+            self.boxes = self.add_plot(row=1, col=2, x="Whiskers: 5% to 95%")
+            self._box_plots = [(before, overview.before), (self.boxes, overview.boxes)]
 
     def _draw_samples(self, overview: Overview, sample_looks: list[Look]) -> None:
         size = 9 if len(sample_looks) < 300 else 5
@@ -101,18 +111,26 @@ class SamplesFigure(Figure[SamplesView]):
             self.pca.addItem(
                 Dots(pc1, pc2, symbol=symbol, size=size, pen=None, brush=colour(ink, 0.75))
             )
+
+    def _draw_boxes(self, plot: pg.PlotItem, boxes: Floats, sample_looks: list[Look]) -> None:
+        for ink in dict.fromkeys(ink for ink, _ in sample_looks):
+            alike = np.flatnonzero([own == ink for own, _ in sample_looks])
             x = self._place[alike]
-            quantiles = np.nan_to_num(overview.boxes[alike])
+            quantiles = np.nan_to_num(boxes[alike])
             whiskers = quantiles[:, [0, 4]].ravel()
             faint = self.theme.pen(ink, opacity=0.6)
-            self.boxes.addItem(pg.PlotCurveItem(x.repeat(2), whiskers, connect="pairs", pen=faint))
-            self.boxes.addItem(
+            plot.addItem(pg.PlotCurveItem(x.repeat(2), whiskers, connect="pairs", pen=faint))
+            plot.addItem(
                 bars(colour(ink, 0.8), x=x, y0=quantiles[:, 1], y1=quantiles[:, 3], width=BOX_WIDTH)
             )
         sides = (self._place[:, None] + [-BOX_WIDTH / 2, BOX_WIDTH / 2]).ravel()
-        medians = overview.boxes[:, 2].repeat(2)
         strong = self.theme.pen(self.theme.text, 1.4)
-        self.boxes.addItem(pg.PlotCurveItem(sides, medians, connect="pairs", pen=strong))
+        plot.addItem(pg.PlotCurveItem(sides, boxes[:, 2].repeat(2), connect="pairs", pen=strong))
+        plot.getAxis("bottom").setTicks([[]])
+        plot.getAxis("left").setWidth(48)
+        # By the values alone: a thick pen, as on paper, would widen the range.
+        shown = extremes(np.vstack([own for _, own in self._box_plots]))
+        plot.setRange(xRange=(-0.5, len(boxes) - 0.5), yRange=shown, padding=0.04)
 
     def draw(self, result: SamplesView) -> None:
         overview = result.overview
@@ -127,6 +145,8 @@ class SamplesFigure(Figure[SamplesView]):
         plain = (theme.muted, "o")
         sample_looks = [looks.get(value, plain) for value in result.values]
         self._draw_samples(overview, sample_looks)
+        for plot, boxes in self._box_plots:
+            self._draw_boxes(plot, boxes, sample_looks)
         self._rings = []
         for plot in (self.pca, self.boxes):
             rings = Dots(size=18, pen=theme.pen(theme.text, 1.8), brush=None)
@@ -134,13 +154,12 @@ class SamplesFigure(Figure[SamplesView]):
             plot.getAxis("left").setWidth(48)
             self._rings.append(rings)
         self.pca.autoRange(padding=0.05)
-        # By the values alone: a thick pen, as on paper, would widen the range.
-        low, high = np.fmin.reduce(overview.boxes, None), np.fmax.reduce(overview.boxes, None)
-        self.boxes.setRange(xRange=(-0.5, len(ranks) - 0.5), yRange=(low, high), padding=0.04)
         entries = [(kind, *looks[kind]) for kind in listed]
         if listed and plain in sample_looks:
             entries.append(("other or not given", *plain))
-        self.ci.addItem(self.legend(entries, height=20), row=2, col=0, colspan=2)
+        self.ci.addItem(
+            self.legend(entries, height=20), row=2, col=0, colspan=1 + len(self._box_plots)
+        )
         self.adjust(result, result)
 
     def adjust(self, old: SamplesView, new: SamplesView) -> bool:
@@ -156,9 +175,10 @@ class SamplesFigure(Figure[SamplesView]):
     def _sample(self, at: QPointF) -> int | None:
         if self.result is None:
             return None
-        if self.boxes.vb.sceneBoundingRect().contains(at):
-            place = round(self.boxes.vb.mapSceneToView(at).x())
-            return int(self._order[place]) if 0 <= place < len(self._order) else None
+        for plot, _ in self._box_plots:
+            if plot.vb.sceneBoundingRect().contains(at):
+                place = round(plot.vb.mapSceneToView(at).x())
+                return int(self._order[place]) if 0 <= place < len(self._order) else None
         scores = self._view.overview.scores
         return self.nearest(self.pca, scores[:, 0], scores[:, 1], at)
 

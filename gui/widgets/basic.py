@@ -83,6 +83,16 @@ def button(text: str, action: Callable[[], object], role: str = "", help: str = 
     return result
 
 
+def card(title: str, text: str, action: Callable[[], object], height: int = 112) -> QPushButton:
+    """A large button, with an explanation."""
+    result = button("", action, "card")
+    result.setAccessibleName(title)
+    words = (label(title, "title"), label(text, "muted", wrap=True))
+    result.setLayout(column(*words, STRETCH, margin=height // 7, spacing=height // 18))
+    result.setFixedSize(262, height)
+    return result
+
+
 def choice(action: Callable[[int], object], items: Sequence[str] = (), help: str = "") -> QComboBox:
     """A drop-down list that acts only when the user picks, and that long names cannot widen."""
     box = QComboBox()
@@ -175,6 +185,11 @@ def _remember(name: str) -> Path:
 def ask_open(parent: QWidget, title: str) -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, title, str(QSettings().value("folder", "")))
     return [_remember(name) for name in names]
+
+
+def ask_folder(parent: QWidget, title: str) -> list[Path]:
+    name = QFileDialog.getExistingDirectory(parent, title, str(QSettings().value("folder", "")))
+    return [_remember(name)] if name else []
 
 
 def ask_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str]) -> Path | None:

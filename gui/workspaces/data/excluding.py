@@ -1,9 +1,11 @@
-"""The button that leaves the selected samples out, or takes them back."""
+"""Leaving samples out: those that are selected, and those that look failed."""
 
 from dataclasses import replace
 
+from analysis.preparation.account import failures
+from analysis.steps.data import PREPARE
 from gui.document import Document
-from gui.widgets.basic import button, literal, row, tip
+from gui.widgets.basic import button, holding, literal, prose, row, tip
 from gui.widgets.panel import Panel
 from models.errors import count
 
@@ -40,3 +42,31 @@ class ExcludeButton(Panel):
         self.button.setToolTip(
             tip("" if picked else "Click a sample in a plot or in the table first")
         )
+
+
+class FailedSamples(Panel):
+    """Points them out. Only the user excludes a sample."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.text = prose(role="")
+        self.point = button("Show", lambda: document.pick(frozenset(self._failed())))
+        self.exclude = button("Exclude", self._exclude, "primary")
+        line = row(self.text, self.point, self.exclude, margin=6)
+        line.setStretch(0, 1)
+        self._bar = holding(line, "warning")
+        self.setLayout(row(self._bar))
+
+    def _failed(self) -> tuple[str, ...]:
+        data = self.document.result(PREPARE)
+        return data.failed if data else ()
+
+    def _exclude(self) -> None:
+        dataset = self.document.project.data
+        excluded = tuple(sorted({*dataset.excluded, *self._failed()}))
+        self.document.change("Exclude failed samples", dataset=replace(dataset, excluded=excluded))
+
+    def refresh(self) -> None:
+        data = self.document.result(PREPARE)
+        self.text.setText(failures(data) if data else "")
+        self._bar.setVisible(bool(self.text.text()))

@@ -1,13 +1,17 @@
 """The first look at the samples, coloured by any column."""
 
+from functools import cached_property
+
 from analysis.steps.data import OVERVIEW
 from gui.document import Document
 from gui.figures.samples import SamplesFigure, SamplesView
 from gui.files import Files
-from gui.widgets.basic import STRETCH, choice, column, fill, label, row
+from gui.widgets.basic import STRETCH, choice, column, fill, holding, label, row
 from gui.widgets.figure_button import figure_button
 from gui.widgets.panel import Panel, Prompted
-from gui.workspaces.data.excluding import ExcludeButton
+from gui.workspaces.data.excluding import ExcludeButton, FailedSamples
+from gui.workspaces.data.question import ScaleQuestion
+from models.scales import ScaleUnknown
 
 
 class OverviewPanel(Panel):
@@ -24,7 +28,20 @@ class OverviewPanel(Panel):
         self.stack = Prompted(self.figure)
         hint = label("Click an outlier to select it.", "muted")
         tools = row(label("Colour by"), self.colouring, self.exclude, hint, STRETCH, self.save)
-        self.setLayout(column(tools, self.stack, margin=6))
+        self._asking = False
+        self.failed = FailedSamples(document)
+        samples = column(self.failed, tools, self.stack)
+        samples.setStretchFactor(self.stack, 1)
+        self._samples = holding(samples)
+        self._pages = column(self._samples, margin=6)
+        self.setLayout(self._pages)
+
+    @cached_property
+    def question(self) -> ScaleQuestion:
+        """Few files need it, so it is not built at the start."""
+        question = ScaleQuestion(self.document)
+        self._pages.addWidget(question)
+        return question
 
     def forget(self) -> None:
         self._column = ""
@@ -45,7 +62,15 @@ class OverviewPanel(Panel):
         )
         overview = document.result(OVERVIEW)
         self.save.setEnabled(overview is not None)
-        if project.dataset is None:
+        error = document.error(OVERVIEW)
+        asking = isinstance(error, ScaleUnknown)
+        if asking != self._asking:
+            self._asking = asking
+            self._samples.setHidden(asking)
+            self.question.setVisible(asking)
+        if isinstance(error, ScaleUnknown):
+            self.question.ask(error)
+        elif project.dataset is None:
             self.stack.prompt(
                 document.problem(OVERVIEW), "Open the expression file…", self._files.ask_open
             )

@@ -203,7 +203,7 @@ def _choose_measure(samples: Samples, wanted: str) -> None:
     if len(families) == 1 and MEASURES[measure].hint != "intensities":
         odd = set(_odd_names(samples.named))
         others = [column for column in others if column in odd and len(own) > len(others)]
-    samples.leave_out(others, f"not a sample's {measure}")
+    samples.leave_out(others, f"the measure in use is “{measure}”")
     if others:
         samples.named.update(own)
     if len(families) > 1:
