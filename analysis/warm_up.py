@@ -21,6 +21,7 @@ from models.settings import COLLECTIONS, OWN_SETS, CallSettings, CurveSettings, 
 
 
 def warm_up(monitor: Monitor) -> None:
+    import_module("pandas")
     import_module("analysis.opening.dropped")
     import_module("analysis.pathway.layout")
     load_names()

@@ -10,9 +10,10 @@ import numpy as np
 
 from models.arrays import Flags, Floats
 
-PROBED_ROWS = 3000
+PROBED_ROWS = 2000
 PROBED_SAMPLES = 40
 HIGHEST_LOG = 50  # no log2 signal or Ct is higher
+HIGHEST_USUAL_LOG = 34
 WIDEST_LOG_STEP = 15  # no sample is this many log2 units from its gene's usual level
 STAND_INS = (-99999, -9999, -999, -888, -666, -99, 999, 9999, 99999)
 
@@ -85,7 +86,9 @@ class Profile:
     def impossible_logs(self, values: Floats, levels: Floats) -> Flags:
         """The cells that cannot be logarithms among these, such as 678.8 for 6.788."""
         step = max(WIDEST_LOG_STEP, 2 * self.span)
-        far = (np.abs(values - levels[:, None]) > step) | (np.abs(values) > 2 * HIGHEST_LOG)
+        levels = levels[:, None]
+        out_of_range = (np.abs(values) > HIGHEST_USUAL_LOG) | (values < levels / 4)
+        far = (np.abs(values - levels) > step) & out_of_range | (np.abs(values) > 2 * HIGHEST_LOG)
         return far & (values != 0)
 
     @cached_property
@@ -112,9 +115,13 @@ class Profile:
             return np.full(len(self.seen), np.nan)
         return row_medians(np.abs(np.diff(self.seen, axis=1))) / 0.954
 
-    @property
+    @cached_property
     def noise(self) -> float:
-        return quantile(self.noises, 0.5)
+        """The usual gene's SD if these are logarithms, without what whole samples are shifted by."""
+        steps = np.diff(self.seen, axis=1)
+        if not steps.size:
+            return np.nan
+        return quantile(np.abs(steps - row_medians(steps.T)), 0.5) / 0.954
 
     @cached_property
     def skew(self) -> float:

@@ -8,10 +8,11 @@ from analysis.preparation.proposal import zeros_stand_apart
 from models.arrays import Flags, Floats
 from models.errors import count, name_list
 from models.expression import Input, Source
-from models.profile import WIDEST_LOG_STEP, extremes, row_medians, without_stand_ins
+from models.profile import HIGHEST_LOG, WIDEST_LOG_STEP, extremes, row_medians, without_stand_ins
 from models.scales import SCALES
 
 LAST_CYCLES = (35, 40, 45, 50)  # what cyclers write for a well that never rose
+ROOM = 1.5  # times the highest ordinary logarithm
 WIDEST_LINEAR_STEP = 50  # times the largest value of any other gene
 
 
@@ -39,12 +40,21 @@ def _slips_among_logs(source: Source, values: Floats) -> Flags | None:
     low, high = extremes(values)
     if high - low <= max(WIDEST_LOG_STEP, 2 * profile.span):
         return None
-    rows = np.flatnonzero(
-        np.fmax.reduce(values, axis=1) - np.fmin.reduce(values, axis=1) > WIDEST_LOG_STEP
-    )
+    tops = np.fmax.reduce(values, axis=1)
+    wide = tops - np.fmin.reduce(values, axis=1) > WIDEST_LOG_STEP
+    some = values[wide]
+    far = profile.impossible_logs(some, row_medians(np.where(some == 0, np.nan, some)))
+    # The end of a long tail is no slip: there must be empty room below.
+    ordinary = max(np.fmax.reduce(cells, None, initial=0) for cells in (tops[~wide], some[~far]))
+    for value in np.unique(some[far & (some > ordinary)]):
+        if value > min(ROOM * ordinary, 2 * HIGHEST_LOG):
+            break
+        ordinary = value
+    far &= (some > ordinary) | (some < profile.at(0.5))
+    if not far.any():
+        return None
     odd = np.zeros(values.shape, bool)
-    seen = np.where(values[rows] == 0, np.nan, values[rows])
-    odd[rows] = profile.impossible_logs(values[rows], row_medians(seen))
+    odd[wide] = far
     return odd
 
 

@@ -138,10 +138,13 @@ def _shifted(values: Floats, shifts: Floats, floor: float | None) -> Floats:
     return np.log2(amounts + 1) + floor
 
 
-def _spreads_differ(judged: Floats) -> bool:
+def _spreads_differ(judged: Floats, noise: float) -> bool:
     """Then no shift can make the samples alike."""
     if len(judged) < 500 or np.isnan(judged).mean() > 0.02:
         return False
+    levels = row_medians(judged)
+    if quantile(levels, 0.75) - quantile(levels, 0.25) < 2.5 * noise:
+        return False  # among ratios, a sample's spread is how much it has changed
     boxes = boxes_before(judged)
     ranges = boxes[:, 4] - boxes[:, 2]
     return bool(ranges.min() > 0 and np.std(np.log(ranges)) > TOLERATED_STRETCH)
@@ -163,19 +166,31 @@ def _by_medians(values: Floats, linear: bool) -> Normalised:
     return Normalised(values, "Medians made equal.", "The samples' medians were made equal.")
 
 
+def _apart(shifts: Floats) -> str:
+    return f"up to {np.exp2(np.ptp(shifts).clip(0, 99)):,.1f}-fold apart"
+
+
+def _left_as_a_panel(values: Floats) -> Normalised:
+    account = "Not normalised: so few genes may all move one way."
+    if len(values) >= 10 and np.ptp(shifts := steady_shifts(values)) > 1:
+        account += f" The samples lie {_apart(shifts)}. If that is loading, normalise by medians."
+    return Normalised(values, account)
+
+
 def _if_needed(values: Floats, floor: float | None, monitor: Monitor) -> Normalised:
     if len(values) < FEWEST_GENES:
-        return Normalised(values, "Not normalised: so few genes may all move one way.")
+        return _left_as_a_panel(values)
     if floor is None:
         floor = _shared_floor(values)
     judged = _measured(thinned(values, JUDGED_GENES), floor)
     shifts = steady_shifts(judged)
     variances = moments(judged - shifts)[2]
     as_they_are = Normalised(values, "The samples are normalised to each other already.")
-    if _are_level(values, floor, shifts, noise=quantile(variances, 0.5) ** 0.5):
+    noise = quantile(variances, 0.5) ** 0.5
+    if _are_level(values, floor, shifts, noise):
         return as_they_are
-    apart = f"The samples lay up to {np.exp2(np.ptp(shifts).clip(0, 99)):,.1f}-fold apart."
-    if _spreads_differ(judged):
+    apart = f"The samples lay {_apart(shifts)}."
+    if _spreads_differ(judged, noise):
         result = _by_quantiles(values, monitor)
         if floor is not None:
             result.values[values == floor] = floor

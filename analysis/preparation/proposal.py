@@ -68,7 +68,9 @@ def zeros_stand_apart(source: Source, logarithmic: bool) -> bool:
         return False
     scattered = rows_with_zeros >= max(3, 0.05 * len(profile.cells))
     if logarithmic:
-        return profile.at(0.01) > 10 or (scattered and profile.at(0) > 2)
+        outnumber_small_values = np.sum(profile.cells == 0) > 3 * np.sum(profile.signal <= 2)
+        cut_off = profile.at(0.01) > 2 and bool(outnumber_small_values)
+        return profile.at(0.01) > 10 or (scattered and cut_off)
     spectrometry = "intensities" in source.hints or profile.at(0.5) > 1e4
     return profile.at(0.01) >= 20 and (scattered or spectrometry)
 
@@ -89,7 +91,7 @@ def _are_counts(source: Source) -> bool:
     if profile.whole_share > 0.3:
         return True
     complete = not np.isnan(profile.cells).any()
-    return complete and profile.rows >= 500 and profile.at(0.5) > 30 and profile.depth_ratio > 1.3
+    return complete and profile.rows >= 200 and profile.at(0.5) > 30 and profile.depth_ratio > 1.3
 
 
 def _has_floor(profile: Profile) -> bool:
@@ -100,7 +102,9 @@ def _has_floor(profile: Profile) -> bool:
 def _are_ratios(source: Source) -> bool:
     """Positive values around 1, in nearly every gene."""
     profile = source.profile
-    if profile.negative_share or np.mean(profile.cells == 0) > 0.02 or _has_floor(profile):
+    if profile.negative_share or _has_floor(profile):
+        return False
+    if np.mean(profile.cells == 0) > 0.02 and profile.at(0.01) < 0.05:  # these zeros are no gaps
         return False
     low, middle, high = (profile.at(share) for share in (0.02, 0.5, 0.98))
     rises_further_than_it_falls = high - middle > 1.15 * (middle - low)
@@ -156,7 +160,8 @@ def _could_be_log10(profile: Profile) -> bool:
         return False
     if profile.at(0.99) < 5.5:
         return profile.noise < 0.3
-    return profile.rows >= 100 and profile.span < 5.5 and profile.noise < 0.16
+    widest = 5.5 if profile.rows >= 100 else 3.5
+    return profile.rows >= 40 and profile.span < widest and profile.noise < 0.16
 
 
 def _stated_logs(source: Source) -> tuple[str, ...]:

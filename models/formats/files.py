@@ -110,7 +110,7 @@ class TextFile:
     def end_at(self, mark: str) -> None:
         """Ignore all from this mark on. It must lie within what `peek` gave."""
         self._pending = self._pending.partition(mark)[0]
-        self._text = io.TextIOWrapper(io.BytesIO())
+        self._text.seek(0, os.SEEK_END)
 
     def skip_to(self, line: int) -> str:
         """Move to the start of a line, and return what was passed."""

@@ -5,9 +5,9 @@ from scipy.stats import rankdata
 
 from analysis.preparation import recipe as recipe_steps
 from analysis.preparation.counts import log_cpm, tmm_factors
-from analysis.preparation.joining import quantile_normalise
+from analysis.preparation.normalising import quantile_normalise
 from analysis.preparation.overview import components
-from analysis.preparation.scale import propose
+from analysis.preparation.proposal import propose
 from analysis.stats import midranks
 from models.errors import InputError
 from models.expression import Dataset, Input, Origin, Source
@@ -43,18 +43,18 @@ def prepare(source, excluded=(), **recipe):
         (np.vstack([LOGS - 7, [[400] * 6]]), "log2"),  # z-scores with one wild gene
         (2**LOGS, "take-log"),
         ((2**LOGS - 60).round(), "take-log"),
-        (2 ** (LOGS / 3 - 7 / 3), "take-log"),  # ratios
+        (2 ** (LOGS / 3 - 7 / 3), "ratios"),  # ratios
         (COUNTS / 1.37, "take-log"),  # TPM
         (COUNTS, "counts"),
         (np.vstack([COUNTS, COUNTS / 1.37]), "counts"),  # salmon
     ],
 )
 def test_the_proposed_scale(values, scale):
-    assert propose(source(values)) == scale
+    assert propose(source(values)).scales == (scale,)
 
 
 def test_whole_numbers_from_an_array_are_no_counts():
-    assert propose(source(COUNTS, [f"{i}_at" for i in range(300)])) == "take-log"
+    assert propose(source(COUNTS, [f"{i}_at" for i in range(300)])).scales == ("take-log",)
 
 
 def test_the_log_is_taken_once_and_gaps_stay_gaps():

@@ -1,6 +1,7 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from analysis.steps.data import PREPARE
@@ -22,7 +23,43 @@ def write_table(path, genes, samples):
         file.writelines(f"G{i}\t{lines[i % 2000]}" for i in range(genes))
 
 
+def write_samples(folder, line, header=""):
+    rng = np.random.default_rng(0)
+    levels = rng.lognormal(2, 3, 60_000).clip(0, 1e6)
+    for sample in range(10):
+        counts = rng.poisson(levels * rng.uniform(0.5, 2)).tolist()
+        text = header + "".join(
+            line.format(gene=f"ENSG{i:011}.7", n=n) for i, n in enumerate(counts)
+        )
+        for copy in range(50):
+            Path(folder, f"S{sample}_{copy}.txt").write_text(text)
+
+
+def one_file_a_sample():
+    salmon = "Name\tLength\tEffectiveLength\tTPM\tNumReads\n"
+    for kind, line, header in (
+        ("HTSeq", "{gene}\t{n}\n", ""),
+        ("salmon", "{gene}\t1657\t1561.450\t0.793609\t{n}.000\n", salmon),
+    ):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            write_samples(folder, line, header)
+
+            def loop(folder=folder):
+                for path in folder.iterdir():
+                    pd.read_csv(path, sep="\t", index_col=0)
+
+            bare = best(loop, 1)
+            peer = "A loop of `pandas.read_csv`"
+            job = f"500 {kind} files of 60,000 rows"
+            report(f"Open {job}", best(lambda f=folder: opened(f), 1), peer, bare)
+            report(
+                f"Open and prepare {job}", best(lambda f=folder: open_and_prepare(f), 1), peer, bare
+            )
+
+
 def run():
+    one_file_a_sample()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.tsv")
         for genes, samples in ((20_000, 500), (100_000, 1000)):

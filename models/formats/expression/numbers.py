@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from models.arrays import Floats
 from models.errors import InputError
@@ -31,6 +31,7 @@ GAPS = frozenset(
 )
 PLAIN = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' \xa0\u202f’]\d{3})+(\.\d*)?", re.ASCII)
+ONLY_DECIMAL = re.compile(r"-?\d+\.(\d{1,2}|\d{4,})", re.ASCII)
 SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -54,6 +55,8 @@ def is_number(cell: str) -> bool:
 
 def find_decimal(cells: Sequence[str], separator: str) -> str:
     """Whether the point or the comma is the decimal mark of these numbers."""
+    if not any("," in cell for cell in cells) and any(map(ONLY_DECIMAL.fullmatch, cells)):
+        return "."
     marked = [cell for cell in cells if ("," in cell or "." in cell) and is_number(cell)]
     only = {
         mark: sum(number(cell, other) is None for cell in marked) for mark, other in (".,", ",.")
@@ -109,20 +112,28 @@ class Body:
     values: Floats
 
 
+def read_frame(lines: bytes, columns: Columns, **options: Any) -> Any:
+    import pandas as pd  # slow to import, and a command that reads no matrix needs none of it
+
+    return pd.read_csv(
+        io.BytesIO(lines),
+        sep=r"\s+" if columns.separator == SPACES else columns.separator,
+        decimal=columns.decimal,
+        header=None,
+        keep_default_na=False,
+        na_values=USUAL_GAPS,
+        low_memory=False,
+        **options,
+    )
+
+
 def _quickly(text: str, columns: Columns) -> Body | None:
     """A block of ordinary lines. None if any needs a closer look."""
     if "\0" in text:
         return None
     try:
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=r"\s+" if columns.separator == SPACES else columns.separator,
-            decimal=columns.decimal,
-            header=None,
-            converters=dict.fromkeys(columns.texts, str.strip),
-            keep_default_na=False,
-            na_values=USUAL_GAPS,
-            low_memory=False,
+        frame = read_frame(
+            text.encode(), columns, converters=dict.fromkeys(columns.texts, str.strip)
         )
     except (ValueError, IndexError, OverflowError):
         return None

@@ -13,7 +13,7 @@ from models.formats.expression.head import Head
 from models.formats.expression.measures import MEASURES, measures_of_samples
 from models.formats.expression.numbers import is_number
 from models.names import match_name
-from models.profile import row_medians
+from models.profile import row_medians, without_stand_ins
 
 Named = dict[int, str]  # columns, each with the name that it would have as a sample
 
@@ -121,16 +121,21 @@ def _without_numbers(head: Head, named: Named) -> list[int]:
 def _summarises(own: Floats, others: Floats) -> bool:
     """Whether a column is the sum, the mean or the SD of others, but for rounding."""
     complete = ~np.isnan(own) & (np.count_nonzero(~np.isnan(others), axis=1) > 1)
-    own, others = own[complete], others[complete]
+    # 0, or the last cycle of qPCR, may stand for a gap.
+    measured = complete & ~np.isin(others, (0, 40)).any(axis=1)
+    rows = measured if measured.sum() > FEWEST_ROWS else complete
+    own = own[rows]
+    others = others[rows]
     if not len(own):
         return False
     spreads = np.nanstd(others, axis=1, ddof=1)
-    telling = spreads >= max(np.median(spreads), 1e-9)
-    if telling.sum() < FEWEST_ROWS / 2:
+    sizes = row_medians(np.abs(others))
+    telling = (spreads > 1e-9) & (sizes >= np.median(sizes))  # small numbers lose more in rounding
+    if telling.sum() <= FEWEST_ROWS / 2:
         return False
     for summary in (np.nansum(others, axis=1), np.nanmean(others, axis=1), spreads):
         close = np.abs(own - summary) <= 0.05 * spreads + 6e-4 * np.abs(summary)
-        if close[telling].mean() >= 0.9:
+        if close[telling].mean() >= 0.6:
             return True
     return False
 
@@ -139,7 +144,7 @@ def _computed_from_others(head: Head, named: Named) -> list[int]:
     suspects = _suspects(named)
     if not suspects or not 3 < len(named) < 3000:
         return []
-    values = dict(zip(named, head.values(list(named)).T, strict=True))
+    values = dict(zip(named, without_stand_ins(head.values(list(named)))[0].T, strict=True))
     regular = [column for column in named if column not in suspects]
     series: dict[str, list[int]] = {}
     for column in regular:
@@ -159,7 +164,7 @@ def _computed_from_others(head: Head, named: Named) -> list[int]:
 
 def _agreement(one: Floats, other: Floats) -> float:
     """Their correlation on a log-like scale; 0 if either is constant."""
-    both = ~np.isnan(one + other)
+    both = ~np.isnan(one + other) & (one != 0)  # 0 may stand for a gap
     x, y = np.arcsinh(one[both]), np.arcsinh(other[both])
     if both.sum() < FEWEST_ROWS or np.ptp(x) < 1e-9 or np.ptp(y) < 1e-9:
         return 0
@@ -172,7 +177,7 @@ def _unlike_the_samples(head: Head, named: Named) -> list[int]:
     regular = [column for column in named if column not in suspects][:40]
     if not suspects or len(regular) < 2 or len(head.probe) < FEWEST_ROWS:
         return []
-    samples = head.values(regular)
+    samples = without_stand_ins(head.values(regular))[0]
     levels = row_medians(samples)
     samples_agree = np.median([_agreement(sample, levels) for sample in samples.T]) > 0.8
     fractional = np.mean(samples % 1 > 0) > 0.5

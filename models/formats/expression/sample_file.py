@@ -1,18 +1,16 @@
 """One sample's own file, as read counters write it."""
 
-import io
 import re
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from models.arrays import Flags, Floats, Ints
 from models.formats.expression.layout import Layout
 from models.formats.expression.measures import MEASURES, STRANDS
-from models.formats.expression.numbers import USUAL_GAPS
+from models.formats.expression.numbers import read_frame
 from models.formats.expression.reading import SUMMARY_ROW
 from models.formats.expression.table import Content
 from models.names import match_name
@@ -138,15 +136,8 @@ class Template:
             return None
         layout = self._first.layout
         try:
-            frame = pd.read_csv(
-                io.BytesIO(text[starts[self._skipped] :]),
-                sep=layout.columns.separator,
-                decimal=layout.columns.decimal,
-                header=None,
-                usecols=layout.columns.numbers,
-                keep_default_na=False,
-                na_values=USUAL_GAPS,
-            )
+            body = text[starts[self._skipped] :]
+            frame = read_frame(body, layout.columns, usecols=layout.columns.numbers)
         except ValueError:
             return None
         values = frame.to_numpy()
