@@ -25,7 +25,7 @@ def with_data(
 
 def _readings(paths: Sequence[Path], choices: Choices, monitor: Monitor) -> list[Reading]:
     """Files of one sample each make one matrix. Any others are data sets of their own."""
-    together, _ = read_together(paths, choices, monitor)
+    together = read_together(paths, choices, monitor)
     return [together] if together else [read_expression(path, choices, monitor) for path in paths]
 
 

@@ -1,9 +1,10 @@
 """Opening dropped files, each as what it is."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from analysis.opening.data import with_input_read, with_reading
 from analysis.opening.kinds import Glimpse, Kind, glimpse
@@ -13,17 +14,22 @@ from analysis.opening.sheets import finder, with_series, with_sheet
 from analysis.results import Results
 from models.errors import InputError
 from models.expression import Series, Source
-from models.formats.expression import AS_FOUND, read_expression
+from models.formats.expression import AS_FOUND, read_expression, read_together
 from models.formats.expression.annotation import HEADER_WITHIN
+from models.formats.expression.collection import CLUTTER
 from models.formats.expression.geo import GEO
+from models.formats.expression.head import NoMatrix
 from models.formats.expression.headings import has_statistics, symbol_column
-from models.formats.expression.layout import NoMatrix
 from models.formats.expression.platform import name_columns
 from models.formats.expression.reading import Reading
+from models.formats.expression.sample_file import split_name
+from models.formats.expression.table import OneSample
 from models.formats.sample_finder import NoSuchSamples
 from models.monitor import SILENT, Monitor
 from models.project import Project
 
+MANY = 6  # so many files of one ending are samples', and too many to look into one by one
+MOST_BESIDE = 20  # other files among them that are tried as sample sheets
 Opener = Callable[[Project, Path, Monitor], Project]
 OPENERS: dict[Kind, Opener] = {
     Kind.SHEET: with_sheet,
@@ -84,10 +90,26 @@ def _with_table(before: Dropped, path: Path, start: Glimpse, monitor: Monitor) -
     project = before.project
     try:
         reading = read_expression(path, AS_FOUND, monitor)
-    except NoMatrix:
+    except NoMatrix as error:
+        if isinstance(error, OneSample) and error.program_known:
+            raise
         if project.dataset and (named := _as_platform(project, path, start, monitor)):
             return replace(before, project=named)
         raise
+    return _with_sheets_beside(_with_read(before, reading, path, monitor), reading, monitor)
+
+
+def _with_sheets_beside(dropped: Dropped, reading: Reading, monitor: Monitor) -> Dropped:
+    project = dropped.project
+    for path in reading.beside[:MOST_BESIDE] if project.dataset else ():
+        with suppress(InputError):
+            if glimpse(path).describes(finder(project)):
+                project = with_sheet(project, path, monitor)
+    return replace(dropped, project=project)
+
+
+def _with_read(before: Dropped, reading: Reading, path: Path, monitor: Monitor) -> Dropped:
+    project = before.project
     is_matrix = isinstance(reading.content, Source)
     if before.has_matrix:
         if is_matrix:
@@ -111,12 +133,33 @@ def _with_other(project: Project, path: Path, kind: Kind, monitor: Monitor) -> P
         raise InputError(f"{error} It was taken for a sample sheet.") from error
 
 
+def _perhaps_of_one_sample(paths: list[Path]) -> list[Path]:
+    endings = {path: split_name(PurePosixPath(path.name))[1] for path in paths}
+    uses = Counter(endings.values())
+
+    def may_be(path: Path) -> bool:
+        if uses[endings[path]] > MANY or CLUTTER.fullmatch(path.name):
+            return True
+        try:
+            start = glimpse(path)
+        except InputError:
+            return True  # the samples' reader passes over it, or says what is wrong
+        return start.kind in (Kind.MATRIX, Kind.UNKNOWN) and not GEO.search(start.text[:20_000])
+
+    return list(filter(may_be, paths)) if len(paths) > 1 else []
+
+
 def open_files(
     project: Project, paths: list[Path], monitor: Monitor = SILENT, results: Results | None = None
 ) -> Dropped:
     """Open files of any kind, in the order in which they need each other."""
-    starts = {path: glimpse(path) for path in paths}
     dropped = Dropped(project)
+    candidates = _perhaps_of_one_sample(paths)
+    if reading := read_together(candidates, AS_FOUND, monitor):
+        dropped = _with_read(dropped, reading, candidates[0], monitor)
+        dropped = _with_sheets_beside(dropped, reading, monitor)
+        paths = sorted(set(paths).difference(candidates))
+    starts = {path: glimpse(path) for path in paths}
     for path in sorted(starts, key=lambda path: (starts[path].kind.value, -path.stat().st_size)):
         project = dropped.project
         start = starts[path]

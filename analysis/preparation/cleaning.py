@@ -13,6 +13,7 @@ from models.scales import SCALES
 
 LAST_CYCLES = (35, 40, 45, 50)  # what cyclers write for a well that never rose
 ROOM = 1.5  # times the highest ordinary logarithm
+ROOM_BELOW = 5  # under the lowest
 WIDEST_LINEAR_STEP = 50  # times the largest value of any other gene
 
 
@@ -50,7 +51,8 @@ def _slips_among_logs(source: Source, values: Floats) -> Flags | None:
         if value > min(ROOM * ordinary, 2 * HIGHEST_LOG):
             break
         ordinary = value
-    far &= (some > ordinary) | (some < profile.at(0.5))
+    lowest = np.fmin.reduce(some[~far & (some != 0)], initial=profile.at(0))
+    far &= (some > ordinary) | (some < lowest - ROOM_BELOW)
     if not far.any():
         return None
     odd = np.zeros(values.shape, bool)

@@ -104,11 +104,10 @@ def _are_ratios(source: Source) -> bool:
     profile = source.profile
     if profile.negative_share or _has_floor(profile):
         return False
-    if np.mean(profile.cells == 0) > 0.02 and profile.at(0.01) < 0.05:  # these zeros are no gaps
-        return False
     low, middle, high = (profile.at(share) for share in (0.02, 0.5, 0.98))
     rises_further_than_it_falls = high - middle > 1.15 * (middle - low)
-    near_one = np.mean((profile.levels > 1 / 3) & (profile.levels < 3)) > 0.6
+    fold = 1.6 if np.mean(profile.cells == 0) > 0.02 else 3  # FPKM have zeros, and may be near 1 too
+    near_one = np.mean((profile.levels > 1 / fold) & (profile.levels < fold)) > 0.6
     likely = rises_further_than_it_falls or "ratios" in source.hints or abs(middle - 1) < 0.03
     return bool(0.7 < middle < 1.4 and near_one and likely and high > 1)
 
@@ -220,6 +219,8 @@ def propose(source: Source) -> Proposal:
     profile = source.profile
     if not len(profile.signal) or profile.at(0) == profile.at(1):
         return _sure("log2")
+    if "unprocessed" in source.hints and not profile.negative_share:
+        return _sure("counts" if "counts" in source.hints else "take-log")
     if _is_standardised(profile):
         return _sure("z-scores")
     if "z-scores" in source.hints and profile.negative_share > 0.3:

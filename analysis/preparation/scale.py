@@ -8,7 +8,6 @@ import numpy as np
 
 from analysis.preparation import counts
 from analysis.preparation.normalising import boxes_before
-from analysis.preparation.proposal import PROBE as PROBE
 from analysis.preparation.proposal import fitting_scales, propose
 from analysis.stats import moments
 from models.arrays import Floats, Ints

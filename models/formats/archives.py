@@ -84,7 +84,7 @@ def _in_zip(path: Path) -> Iterator[Member]:
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise InputError("it is packed in an unusual way. Unpack it first.")
             if not entry.is_dir():
-                name = PurePosixPath(path.stem, entry.filename.replace("\\", "/"))
+                name = PurePosixPath(path.stem, entry.filename.replace("\\", "/").lstrip("/"))
                 opener = partial(archive.open, entry)
                 yield Member(name, entry.file_size, opener, number / len(entries))
 
@@ -98,7 +98,7 @@ def _in_tar(path: Path) -> Iterator[Member]:
             total += entry.size
             check_expansion(total, packed)
             if entry.isfile():
-                name = PurePosixPath(path.name.partition(".")[0], entry.name)
+                name = PurePosixPath(path.name.partition(".")[0], entry.name.lstrip("/"))
                 opener = cast(Callable[[], IO[bytes]], partial(tar.extractfile, entry))
                 yield Member(name, entry.size, opener, raw.tell() / packed)
         if stream.tell() < tar.offset + tarfile.BLOCKSIZE:  # tarfile takes that for the end

@@ -50,6 +50,19 @@ OPENS = {
         None,
     ),
     "tables/cbioportal/data_expression_median_Zscores.txt": (5, 526, "z-scores", [526]),
+    "labs/GSE20986_series_matrix.txt.gz": (54675, 12, "log2", None),
+    "labs/GSE24673_series_matrix.txt.gz": (28869, 11, "log2", None),
+    "labs/GSE44625_illumina_short.soft.gz": (50, 16, "z-scores", None),
+    "labs/GSE8294_agilent_short.soft.gz": (66, 9, "take-log", None),
+    "labs/GSE63310_RAW.tar": (27179, 11, "counts", None),
+    "labs/airway_counts.csv labs/airway_SraRunTable.txt": (33469, 8, "counts", [4, 4]),
+    "labs/firehose_KIRC_miR.txt": (1046, 267, "counts", None),
+    "labs/gdc_a.htseq.counts.gz labs/gdc_b.htseq.counts.gz": (60483, 2, "counts", None),
+    "labs/idep_BcellGSE71176_p53.csv": (6882, 12, "counts", None),
+    "labs/nanostring_mRNA_TCDD.txt": (54, 25, "counts", None),
+    "labs/proteinGroups.txt": (7, 55, "take-log", None),
+    "labs/refseq_counts.csv": (51276, 4, "counts", [2, 2]),
+    "labs/stringtie_gene_count_matrix.csv": (60683, 6, "counts", None),
     "tables/expression_data.xlsx": (875, 12, "ratios", [6, 6]),
     "tables/featureCounts_a.txt": (1378, 6, "counts", [6]),
     "tables/gene_expression.xlsx": (2161, 2, "take-log", [2]),
@@ -126,3 +139,21 @@ def test_tmm_matches_edger():
     assert dict(zip(source.samples, tmm_factors(source.values), strict=True)) == pytest.approx(
         expected, abs=1e-6
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("ERR188021.genes.results", "one sample, from RSEM"),
+        ("ReadsPerGene.out.tab", "one sample, from STAR"),
+        ("kallisto_abundance.tsv", "one sample, from kallisto"),
+        ("salmon_quant_gencode.sf.gz", "one sample, from salmon"),
+        ("GSE7305x.rds", "an RDS or RData file"),
+        ("matrix.mtx.gz", "Matrix Market"),
+        ("cuffdiff_gene_exp.diff", "a table of results"),
+        ("airway_SraRunTable.txt", "it describes samples"),
+    ],
+)
+def test_labs_files_that_are_no_matrix_are_refused_by_name(name, message):
+    with pytest.raises(InputError, match=message):
+        read_expression(OUTSIDE / "labs" / name)

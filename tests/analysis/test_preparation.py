@@ -44,7 +44,8 @@ def prepare(source, excluded=(), **recipe):
         (2**LOGS, "take-log"),
         ((2**LOGS - 60).round(), "take-log"),
         (2 ** (LOGS / 3 - 7 / 3), "ratios"),  # ratios
-        (COUNTS / 1.37, "take-log"),  # TPM
+        (COUNTS / COUNTS.sum(axis=0) * 1e6, "take-log"),  # TPM
+        (COUNTS / 1.37, "counts"),  # estimated, at three depths
         (COUNTS, "counts"),
         (np.vstack([COUNTS, COUNTS / 1.37]), "counts"),  # salmon
     ],

@@ -85,6 +85,7 @@ def test_a_command_asks_for_a_scale_that_the_data_cannot_tell(coexpath, name):
     ("name", "said"),
     [
         ("z_scores.txt", "Scale (z-scores)"),
+        ("small_fpkm.tsv", "Took log2(x + 0.01)"),
         ("fractional_counts.tsv", "Scale (counts)"),
         ("missing_666.gct", "-666 is a gap (1 cell)"),
         ("missing_666.gct", "As analysed: 4 genes"),

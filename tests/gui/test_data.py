@@ -1,9 +1,14 @@
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from analysis.steps.data import OVERVIEW, PREPARE
+from analysis.steps.genes import GENE_TEST
 from resources import resource
-from tests.gui.user import CONTROL, cell
+from tests.gui.user import CONTROL, LEFT, cell
+from tests.helpers import REFERENCE
 from tests.models import geo_samples as geo
+from tests.models.test_sample_files import files_of, folder
 from tests.models.test_tables_as_saved import CELLS, workbook
 
 
@@ -60,3 +65,49 @@ def test_an_empty_series_asks_for_its_counts(user, tmp_path):
     (tmp_path / "series.txt").write_text(geo.EMPTY_SERIES)
     user.drop(tmp_path / "series.txt")
     assert "GSE1_counts.txt.gz" in user.go("Data")[0].stack.text.text()
+
+
+def test_an_unclear_scale_is_asked_for_before_any_result(user):
+    user.drop(REFERENCE / "faults/ct.tsv")
+    assert "Choose the scale in the Data workspace" in user.document.problem(GENE_TEST)
+    panel, side, _ = user.go("Data")
+    assert list(panel.question.answers) == ["ct", "log2"]
+    user.click(panel.question.answers["ct"])
+    user.settle()
+    assert "qPCR cycles" in side.scaling.text()
+    assert panel.figure.isVisible() and not panel.question.isVisible()
+    user.key(Qt.Key.Key_Z, CONTROL)
+    user.settle()
+    assert panel.question.isVisible() and user.window.width() == 1366
+
+
+def test_a_failed_sample_is_pointed_out_and_excluded_by_a_click(user):
+    user.drop(REFERENCE / "faults/one_bad_sample.tsv")
+    panel = user.go("Data")[0]
+    assert (user.project.data.excluded, panel.failed.text.isVisible()) == ((), True)
+    user.click(panel.failed.exclude)
+    user.settle()
+    assert (user.project.data.excluded, panel.failed.text.isVisible()) == (("case_9",), False)
+
+
+def test_a_columns_role_is_changed_and_the_recipe_stays(user):
+    user.drop(REFERENCE / "faults/row_means.tsv")
+    side = user.go("Data")[1]
+    user.pick(side.forms["normalise"].fields["normalise"], "By medians")
+    user.click(side.columns)
+    dialog = QApplication.activeModalWidget()
+    QTest.keyClicks(dialog.filter, "means")
+    dialog.list.selectAll()
+    QTest.mouseClick(dialog.assign["sample"], LEFT)
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    user.settle()
+    assert user.project.data.samples[-2:] == ("S23", "rowMeans")
+    assert user.document.result(OVERVIEW).before.shape == (25, 5)
+
+
+def test_files_of_one_sample_each_are_dropped_and_read_from_another_strand(user, tmp_path):
+    user.drop(*folder(files_of("STAR, forward"), tmp_path / "run").iterdir())
+    side = user.go("Data")[1]
+    assert side.measures.currentText() == "forward strand counts"
+    user.pick(side.measures, "unstranded")
+    assert "unstranded counts: 40 rows × 3 samples" in side.summary.text()

@@ -9,12 +9,15 @@ import numpy as np
 import pytest
 
 from analysis.opening.data import with_files
+from analysis.steps.data import PREPARE
 from models.errors import Cancelled, InputError
 from models.expression import Choices
 from models.formats import archives
 from models.formats.expression import read_expression
 from models.monitor import Monitor
 from models.project import Project
+from tests.helpers import opened
+from tests.models import geo_samples as geo
 from tests.models.test_tables_as_saved import workbook
 
 GENES = [f"ENSG{i:011}" for i in range(40)]
@@ -118,8 +121,34 @@ def read(tmp_path):
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_each_programs_files_become_one_matrix(read, program, tmp_path):
     assert_whole(read(files := files_of(program)))
+    paths = [tmp_path / "run" / name for name in files]
+    assert_whole((project := opened(*paths)).data.inputs[0].source)
     with pytest.raises(InputError, match="holds one sample"):
-        read_expression(tmp_path / "run" / next(iter(files)))
+        opened(paths[0], project=project)
+
+
+def test_a_sheet_or_a_series_comes_with_the_files(tmp_path):
+    sheet = b"sample,age,group\nwt1,3,normal\nwt2,5,tumour\nwt10,4,tumour\n"
+    path = folder(files_of("HTSeq") | {"sheet.csv": sheet}, tmp_path / "run")
+    for paths in ([path], list(path.iterdir())):
+        assert [g.samples for g in opened(*paths).design.groups] == [("wt1",), ("wt2", "wt10")]
+    files = dict(
+        zip(("GSM1_a.txt", "GSM2_b.txt", "GSM3_c.txt"), files_of("HTSeq").values(), strict=True)
+    )
+    (tmp_path / "series.txt").write_text(geo.EMPTY_SERIES)
+    project = opened(tarred(files, tmp_path / "raw.tar"), tmp_path / "series.txt")
+    assert [len(group.samples) for group in project.design.groups] == [1, 2]
+
+
+def test_transcripts_are_summed_before_the_filter(tmp_path):
+    tp53 = ("ENST00000269305.9", "ENST00000445888.6", "ENST00000420246.6")
+    for sample in "abc":
+        lines = [f"{name}\t900\t800\t1.5\t6.5\n" for name in tp53]
+        lines.append("ENST00000621592.8\t900\t800\t1.5\t19.5\n")
+        (tmp_path / f"{sample}.sf").write_text(PROGRAMS["salmon"][1] + "".join(lines))
+    data = PREPARE.run(opened(tmp_path))
+    assert data.genes == ("TP53", "MYC")
+    np.testing.assert_allclose(data.values[0], data.values[1])
 
 
 def test_files_and_archives_give_the_same(tmp_path):

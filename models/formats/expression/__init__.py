@@ -9,7 +9,7 @@ from pathlib import Path
 
 from models.errors import InputError, name_list
 from models.expression import Choices, Source
-from models.formats.archives import holds_files, members, on_disk
+from models.formats.archives import holds_files, members
 from models.formats.expression.collection import Gathered, Other, gather
 from models.formats.expression.gct import GCT, read_gct
 from models.formats.expression.geo import GEO, read_geo
@@ -109,8 +109,9 @@ def _read_member(path: Path, wanted: Other, choices: Choices, monitor: Monitor) 
 def _read_files_in(path: Path, choices: Choices, monitor: Monitor) -> Reading:
     """The samples' files as one matrix; or else the chosen matrix, or the largest."""
     gathered = gather([path], replace(choices, part=""), monitor)
+    beside = gathered.on_disk
     if gathered.reading:
-        return gathered.reading
+        return replace(gathered.reading, beside=beside)
     with file_errors(path):
         matrices = [other for other in gathered.others if other.problem is None]
         if not matrices:
@@ -128,7 +129,7 @@ def _read_files_in(path: Path, choices: Choices, monitor: Monitor) -> Reading:
         source = replace(source, hints=source.hints or hints_in_name(part))
         if len(parts) > 1:
             source = replace(source, parts=tuple(parts), part=part)
-    return replace(reading, content=source)
+    return replace(reading, content=source, beside=beside)
 
 
 def named(reading: Reading, name: str, choices: Choices) -> Reading:
@@ -160,14 +161,12 @@ def read_expression(path: Path, choices: Choices = AS_FOUND, monitor: Monitor = 
 
 def read_together(
     paths: Sequence[Path], choices: Choices = AS_FOUND, monitor: Monitor = SILENT
-) -> tuple[Reading | None, list[Path]]:
-    """The matrix that the files of one sample each make, if any; and the paths that are left."""
-    if len(paths) < 2:
-        return None, list(paths)
-    gathered = gather(paths, choices, monitor)
-    if gathered.reading is None:
-        return None, list(paths)
-    unused = {other.path for other in gathered.others}
-    left = [path for path in paths if not path.is_dir() and on_disk(path).name in unused]
+) -> Reading | None:
+    """The matrix that the files of one sample each make, if there are several such."""
+    gathered = gather(paths, choices, monitor) if len(paths) > 1 else None
+    if gathered is None or gathered.reading is None:
+        return None
+    archives = [path for path in paths if holds_files(path)]
     folder = Path(os.path.commonpath([path.absolute() for path in paths]))
-    return named(gathered.reading, folder.name or paths[0].name, choices), left
+    name = archives[0].name if len(archives) == 1 else folder.name or paths[0].name
+    return named(replace(gathered.reading, beside=gathered.on_disk), name, choices)

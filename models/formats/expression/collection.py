@@ -34,7 +34,7 @@ MOST_SAMPLE_BYTES = 2**27
 MOST_WORKBOOK_BYTES = 2**23
 # What programs and systems leave beside the counts.
 CLUTTER = re.compile(
-    r"(.*/)?(\.[^/]*|Thumbs\.db|desktop\.ini|__MACOSX/.*|(aux_info|libParams|logs)/[^/]*"
+    r"(.*/)?(\.[^/]*|Thumbs\.db|desktop\.ini|__MACOSX/.*|(aux_info|libParams)/[^/]*"
     r"|[^/]*(SJ\.out\.tab|Log(\.\w+)?\.out|MANIFEST\.txt|\.(json|log|summary|md5|bai|parcel|html)))"
 )
 GEO_NAME = re.compile(r"GSM\d+[_.](.+)")
@@ -57,6 +57,12 @@ class Gathered:
     reading: Reading | None  # None unless several files hold a sample each
     others: list[Other]
     lone: SampleFile | None = None
+
+    @property
+    def on_disk(self) -> tuple[Path, ...]:
+        """The other files, but for those in archives, whose names are relative."""
+        paths = (Path(other.path) for other in self.others)
+        return tuple(path for path in paths if path.is_absolute())
 
 
 class _Reader:
@@ -109,7 +115,7 @@ def all_members(paths: Sequence[Path], monitor: Monitor) -> Iterator[tuple[Membe
         with file_errors(path):
             for member in members(path) if holds_files(path) else [on_disk(path)]:
                 part.report(member.progress)
-                if member.path != path and CLUTTER.fullmatch(str(member.name)):
+                if CLUTTER.fullmatch(str(member.name)):
                     continue
                 with member.open() as stream:
                     yield member, stream.read() if member.size <= MOST_SAMPLE_BYTES else None
@@ -247,10 +253,14 @@ def _side_by_side(files: list[SampleFile]) -> tuple[list[str], list[str], Floats
     return ids, symbols if any(symbols) else [], np.ascontiguousarray(by_sample.T)
 
 
-def _titles(samples: dict[str, SampleFile]) -> Sheet:
+def _sheet(samples: dict[str, SampleFile]) -> Sheet:
     """GEO's files bear a title after their accession. GDC's sheet knows a sample by its file."""
+    folders = Counter(file.path.parent for file in samples.values())
+    sorted_into_folders = len(folders) > 1 and min(folders.values()) > 1
     cells = []
     for name, file in samples.items():
+        if sorted_into_folders:
+            cells.append((name, "folder", file.path.parent.name))
         if found := GEO_NAME.fullmatch(name):
             cells.append((name, "title", found[1]))
         elif UUID.fullmatch(name):
@@ -274,6 +284,9 @@ def _matrix(samples: dict[str, SampleFile], unused: list[str]) -> Reading:
     kinds = Counter(file.layout.kind for file in files)
     program = " and ".join(kind for kind in kinds if kind != "Table")
     kind = f"{len(files):,} files of one sample each"
+    hints = (first.hint,) if first.hint else hints_in_name(split_name(first.path)[1])
+    if program and first.hint:
+        hints += ("unprocessed",)  # no such program writes logarithms
     source = tidy_source(
         ids,
         list(samples),
@@ -282,11 +295,11 @@ def _matrix(samples: dict[str, SampleFile], unused: list[str]) -> Reading:
         notes,
         id_name=first.layout.columns.header[first.layout.ids or 0],
         kind=f"{kind}, from {program}" if program else kind,
-        hints=(first.hint,) if first.hint else hints_in_name(split_name(first.path)[1]),
+        hints=hints,
         measures=tuple(filter(None, first.layout.measures)),
         measure=first.measure,
     )
-    return Reading(source, _titles(samples))
+    return Reading(source, _sheet(samples))
 
 
 def gather(paths: Sequence[Path], choices: Choices, monitor: Monitor = SILENT) -> Gathered:

@@ -8,8 +8,14 @@ from models.errors import InputError, name_list
 from models.expression import Choices, FileColumn, Role
 from models.formats.cells import Row, find_column
 from models.formats.expression import headings, roles
-from models.formats.expression.head import PROBED, Head, filled_rightwards, find_head, spread
-from models.formats.expression.head import NoMatrix as NoMatrix
+from models.formats.expression.head import (
+    PROBED,
+    Head,
+    NoMatrix,
+    filled_rightwards,
+    find_head,
+    spread,
+)
 from models.formats.expression.hints import hints_in
 from models.formats.expression.measures import MEASURES, best_first, is_measure, split_heading
 from models.formats.expression.numbers import Columns, find_decimal, is_number

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ BINARY_FILE = re.compile(r"\.(bam|sam|cram|cel|raw|mzml|d|wiff)$", re.IGNORECASE
 class Reading:
     content: Source | Series
     sheet: Sheet = field(default_factory=Sheet)
+    beside: tuple[Path, ...] = ()  # files that lay among the samples' own, such as a sheet
 
 
 def short_names(samples: Sequence[str]) -> list[str]:

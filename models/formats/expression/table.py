@@ -22,7 +22,8 @@ NANOSTRING_TABLE = "<Code_Summary>"
 
 class OneSample(NoMatrix):
     def __init__(self, kind: str = "Table") -> None:
-        source = "" if kind == "Table" else f", from {kind}"
+        self.program_known = kind != "Table"
+        source = f", from {kind}" if self.program_known else ""
         InputError.__init__(
             self,
             f"it holds one sample{source}. Open it together with the other samples' files, or open "
