@@ -40,8 +40,8 @@ def _is_standardised(profile: Profile) -> bool:
     """Every gene, or every sample, has mean 0 and SD 1, too exactly for chance."""
 
     def standard(rows: np.ndarray, tolerance: float) -> bool:
+        rows = rows[np.count_nonzero(~np.isnan(rows), axis=1) > 2]
         n = np.count_nonzero(~np.isnan(rows), axis=1)
-        rows, n = rows[n > 2], n[n > 2]
         if len(rows) < 3:
             return False
         squares = np.nansum(rows**2, axis=1)
@@ -106,7 +106,9 @@ def _are_ratios(source: Source) -> bool:
         return False
     low, middle, high = (profile.at(share) for share in (0.02, 0.5, 0.98))
     rises_further_than_it_falls = high - middle > 1.15 * (middle - low)
-    fold = 1.6 if np.mean(profile.cells == 0) > 0.02 else 3  # FPKM have zeros, and may be near 1 too
+    fold = (
+        1.6 if np.mean(profile.cells == 0) > 0.02 else 3
+    )  # FPKM have zeros, and may be near 1 too
     near_one = np.mean((profile.levels > 1 / fold) & (profile.levels < fold)) > 0.6
     likely = rises_further_than_it_falls or "ratios" in source.hints or abs(middle - 1) < 0.03
     return bool(0.7 < middle < 1.4 and near_one and likely and high > 1)

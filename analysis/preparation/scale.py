@@ -78,7 +78,8 @@ def doubt_about(item: Input) -> str:
 def offset_for(profile: Profile) -> float:
     """The least power of ten, up to 1, under which weak genes are not much noisier than strong."""
     positive = profile.signal[profile.signal > 0]
-    if not len(positive) or profile.whole_share == 1 or quantile(positive, 0.05) >= 5:
+    dwarf_one = quantile(positive, 0.05) >= 5 or quantile(positive, 0.25) >= 30
+    if not len(positive) or profile.whole_share == 1 or dwarf_one:
         return 1.0
     cells = np.maximum(profile.cells, 0)
     least = math.floor(math.log10(quantile(positive, 0.01)))

@@ -157,3 +157,11 @@ def test_tmm_matches_edger():
 def test_labs_files_that_are_no_matrix_are_refused_by_name(name, message):
     with pytest.raises(InputError, match=message):
         read_expression(OUTSIDE / "labs" / name)
+
+
+@pytest.mark.parametrize("folder", ["truth", "blind"])
+def test_cohorts_open_without_a_question_and_no_cell_or_sample_is_doubted(folder):
+    for path in sorted((OUTSIDE / folder).glob("*.tsv.gz")):
+        if path.stat().st_size < 2**19 and "edges" not in path.name:
+            data = PREPARE.run(helpers.opened(path))
+            assert (data.steps[0].gaps, data.failed) == ("No gaps.", ()), path.name

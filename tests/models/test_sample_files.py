@@ -28,6 +28,7 @@ STAR = "".join(f"N_{what}\t9\t90000\t9\n" for what in ("unmapped", "multimapping
 PROGRAMS = {
     "HTSeq": ("{}.htseq.counts", "", "{g}\t{n}", "__no_feature\t9\n__ambiguous\t9\n"),
     "HTSeq with symbols": ("{}_counts.txt", "", "{g}\tS{g}\t{n}", "__no_feature\t\t9\n"),
+    "a comma too many": ("{}.csv", "", "{g},{n},", ""),
     "STAR, unstranded": ("{}_ReadsPerGene.out.tab", STAR, "{g}\t{n}\t{h}\t{h}", ""),
     "STAR, forward": ("{}ReadsPerGene.out.tab", STAR, "{g}\t{h}\t{n}\t{s}", ""),
     "STAR, reverse": ("{}/ReadsPerGene.out.tab", STAR, "{g}\t{h}\t{s}\t{n}", ""),
@@ -232,6 +233,7 @@ REFUSED = {
     | {SECOND: HTSEQ[SECOND].replace(b"ure\t9", b"ure\tmany")},
     "do not list the same genes": HTSEQ | {SECOND: HTSEQ[SECOND].replace(b"ENSG", b"ENSMUSG")},
     "holds fractions, but .* holds counts": HTSEQ | {SECOND: HTSEQ[SECOND].replace(b"\n", b".5\n")},
+    "wt2/quant.sf: .* fewer than two": files_of("salmon") | {"wt2/quant.sf": b"Name\tTPM\n"},
     "holds one sample": {SECOND: HTSEQ[SECOND]},
     "an Affymetrix CEL file": {"a.CEL.gz": gzip.compress(b"[CEL]\n"), "b.CEL": b"[CEL]\n"},
     "unpacks to over 300 times": {"a.txt": b"0" * 2**26},

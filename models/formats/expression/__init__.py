@@ -29,39 +29,60 @@ AS_FOUND = Choices()
 
 def _read_text(file: TextFile, choices: Choices) -> Reading:
     head = file.peek()
-    if version := GCT.match(head):
-        return read_gct(file, version[1], choices)
     if head.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml")):
         raise NoMatrix("it is a web page or an XML file. If you downloaded it, try again.")
-    return read_geo(file, choices) if GEO.search(head[:20_000]) else read_table(file, choices)
+    version = GCT.match(head)
+    if not (version or GEO.search(head[:20_000])):
+        return read_table(file, choices)
+    if choices.roles or choices.measure:
+        raise InputError("its format fixes what each column is. A sample can be excluded instead.")
+    return read_gct(file, version[1], choices) if version else read_geo(file, choices)
+
+
+def _best_sheet(
+    found: dict[str, Reading], faults: dict[str, InputError], sources: dict[str, Source]
+) -> str:
+    # A matrix with a bad cell must be reported, not passed over for a lesser sheet.
+    broken = [name for name, error in faults.items() if not isinstance(error, NoMatrix)]
+    if broken or (len(faults) == 1 and not sources):
+        return (broken or list(faults))[0]
+    if not sources:
+        raise NoMatrix(f"none of its sheets ({', '.join([*found, *faults])}) has genes by samples.")
+    return max(sources, key=lambda name: sources[name].values.size)
 
 
 def _read_workbook(file: Path | bytes, choices: Choices, monitor: Monitor) -> Reading:
     """The chosen sheet, or else the one with the largest matrix."""
     found: dict[str, Reading] = {}
     faults: dict[str, InputError] = {}
+    for_any_sheet = replace(choices, measure="", roles={})
+
     with open_workbook(file, monitor) as sheets:
-        wanted = match_name(choices.part, list(sheets), "sheet") if choices.part else ""
-        for name, text in sheets.items():
+
+        def read(name: str, choices: Choices) -> None:
             try:
-                found[name] = _read_text(TextFile.of(text(), monitor), choices)
+                found[name] = _read_text(TextFile.of(sheets[name](), monitor), choices)
+                faults.pop(name, None)
             except InputError as error:
                 faults[name] = error
-    sources = {name: r.content for name, r in found.items() if isinstance(r.content, Source)}
-    # A matrix with a bad cell must be reported, not passed over for a lesser sheet.
-    broken = [name for name, error in faults.items() if not isinstance(error, NoMatrix)]
-    name = (
-        wanted
-        or next(iter(broken), "")
-        or max(sources, key=lambda n: sources[n].values.size, default="")
-    )
-    if name in faults or (len(faults) == 1 and not name):
-        name = name or next(iter(faults))
+
+        for name in sheets:
+            read(name, for_any_sheet)
+        sources = {name: r.content for name, r in found.items() if isinstance(r.content, Source)}
+        if choices.part:
+            name = match_name(choices.part, list(sheets), "sheet")
+        else:
+            name = _best_sheet(found, faults, sources)
+        if choices != for_any_sheet:
+            read(name, choices)
+    if name in faults:
         raise InputError(f"sheet “{name}”: {faults[name]}")
-    if name not in sources:
-        raise NoMatrix(f"none of its sheets ({', '.join(sheets)}) has genes by samples.")
-    source = replace(sources[name], kind="Excel workbook", parts=tuple(sources), part=name)
-    return Reading(source, found[name].sheet)
+    if not isinstance(source := found[name].content, Source):
+        raise NoMatrix(f"its sheet “{name}” describes samples, but has no values.")
+    parts = tuple(sources | {name: source})
+    return replace(
+        found[name], content=replace(source, kind="Excel workbook", parts=parts, part=name)
+    )
 
 
 def _why_no_matrix(gathered: Gathered) -> InputError:

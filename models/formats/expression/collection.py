@@ -37,6 +37,7 @@ CLUTTER = re.compile(
     r"(.*/)?(\.[^/]*|Thumbs\.db|desktop\.ini|__MACOSX/.*|(aux_info|libParams)/[^/]*"
     r"|[^/]*(SJ\.out\.tab|Log(\.\w+)?\.out|MANIFEST\.txt|\.(json|log|summary|md5|bai|parcel|html)))"
 )
+PLAIN_ENDINGS = ("", ".txt", ".tsv", ".csv", ".tab", ".xls", ".xlsx")
 GEO_NAME = re.compile(r"GSM\d+[_.](.+)")
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -151,6 +152,15 @@ def _read_all(
     return found
 
 
+def _folder_of(path: PurePosixPath) -> str:
+    """For a message, where the file's own name does not tell its sample."""
+    return "" if split_name(path)[0] else f"{path.parent.name}/"
+
+
+def _shown(file: SampleFile) -> str:
+    return _folder_of(file.path) + file.path.name
+
+
 def _natural(name: str) -> list[str]:
     """So that sample 2 comes before sample 10."""
     return [part.zfill(20) if part.isdigit() else part.lower() for part in re.split(r"(\d+)", name)]
@@ -204,7 +214,7 @@ def _of_the_same_genes(samples: dict[str, SampleFile]) -> dict[str, SampleFile]:
             kept[name] = file
         elif 4 * len(file.ids) > len(usual.ids):
             raise InputError(
-                f"{file.path.name} and {usual.path.name} do not list the same genes: one has "
+                f"{_shown(file)} and {_shown(usual)} do not list the same genes: one has "
                 f"{name_list(file.ids[-2:])}, and the other {name_list(usual.ids[-2:])}."
             )
     return kept
@@ -213,20 +223,22 @@ def _of_the_same_genes(samples: dict[str, SampleFile]) -> dict[str, SampleFile]:
 def _check_alike(files: list[SampleFile], others: list[Other]) -> None:
     endings = {split_name(file.path)[1] for file in files}
     for other in others:
-        if other.damaged and other.problem and split_name(other.path)[1] in endings:
-            raise other.problem
+        ending = split_name(other.path)[1]
+        surely_a_sample = other.damaged or ending not in PLAIN_ENDINGS
+        if other.problem and ending in endings and surely_a_sample:
+            raise InputError(f"{_folder_of(other.path)}{other.problem}")
     longest = max(files, key=lambda file: len(file.ids))
     for file in files:
         if file.measure != longest.measure and not file.hint == longest.hint == "counts":
             raise InputError(
-                f"{file.path.name} holds {file.measure or 'fractions'}, but {longest.path.name} "
+                f"{_shown(file)} holds {file.measure or 'fractions'}, but {_shown(longest)} "
                 f"holds {longest.measure or 'fractions'}. Open the files of one kind."
             )
         if len(file.ids) < len(longest.ids) and file.ids == longest.ids[: len(file.ids)]:
             missing = longest.ids[len(file.ids) :]
             if not all(map(SUMMARY_ROW.fullmatch, missing)):
                 raise InputError(
-                    f"{file.path.name} ends after {len(file.ids):,} of {len(longest.ids):,} rows. "
+                    f"{_shown(file)} ends after {len(file.ids):,} of {len(longest.ids):,} rows. "
                     "It may be cut off: download or copy it again."
                 )
 

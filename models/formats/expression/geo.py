@@ -75,7 +75,8 @@ def _read_table(file: TextFile, kind: str, separator: str = "\t") -> tuple[list[
         file.take(len(text) - len(text.lstrip("\n")))
     rows = split_rows("\n".join(text.split("\n", 40)[:40]), separator)
     header = rows[0].cells if rows and not rows[0].cell(0).startswith("!") else []
-    file.skip_to(file.line + bool(header))
+    if header:
+        file.skip_to(file.line + 1)
     if kind in PLATFORMS:
         named = name_columns(header)
     else:
@@ -87,12 +88,12 @@ def _read_table(file: TextFile, kind: str, separator: str = "\t") -> tuple[list[
     }.get(kind, [])
     decimal = find_decimal([row.cell(i) for row in rows[1:] for i in numbers[:40]], separator)
     columns = Columns(
-        header,
-        [0, *named],
-        numbers,
-        separator,
-        decimal,
-        kind != "series_matrix",
+        header=header,
+        texts=[0, *named],
+        numbers=numbers,
+        separator=separator,
+        decimal=decimal,
+        lenient=kind != "series_matrix",
     )
     try:
         body = read_body(

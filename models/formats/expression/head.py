@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -92,8 +92,18 @@ def _has_many_numbers(row: Row) -> bool:
     return 3 * numbers > len(cells) or numbers > 1
 
 
-def _has_a_number(row: Row) -> bool:
-    return any(map(is_number, spread(row.cells[1:])))
+def _test_for_data(rows: list[Row]) -> Callable[[Row], bool]:
+    """One sample's file, or a long table, may have a single number among several columns of text."""
+    last = rows[-PROBED:]
+    if 2 * sum(map(_has_many_numbers, last)) < len(last):
+        for column in reversed(range(min(_usual_width(rows), PROBED))):
+            if 2 * sum(is_number(row.cell(column)) for row in last) > len(last):
+                return partial(_has_a_value, column)
+    return _has_many_numbers
+
+
+def _has_a_value(column: int, row: Row) -> bool:
+    return number(row.cell(column), ".") is not None or is_number(row.cell(column))
 
 
 def _filled(row: Row) -> int:
@@ -127,10 +137,13 @@ def _supplied_header(rows: list[Row]) -> list[str] | None:
     first = rows[0].cells
     if first[0] == "N_unmapped" and len(first) == 1 + len(STRANDS):
         return STAR_HEADER
+    ends_with_separator = not any(row.cells[-1] for row in rows[:PROBED])
     if len(first) != _usual_width(rows) or headings.names_genes(first[0]) or not first[0]:
         return None
-    if len(first) == 2 and is_number(first[1]):
+    if len(first) == 2 and first[1] and _has_a_value(1, rows[0]):
         return ["gene", ""]
+    if len(first) == 3 and ends_with_separator and is_number(first[1]):
+        return ["gene", "", ""]
     if len(first) == 3 and is_number(first[2]) and not any(is_number(r.cell(1)) for r in rows[:9]):
         return ["gene", "symbol", ""]
     return None
@@ -217,8 +230,7 @@ def find_head(rows: list[Row]) -> Head:
             labels=[],
             flags=[],
         )
-    # One sample's file may have its single number among several columns of text.
-    is_data = _has_many_numbers if any(map(_has_many_numbers, rows[-PROBED:])) else _has_a_number
+    is_data = _test_for_data(rows)
     at = _find_header(rows, is_data)
     header = list(rows[at].cells)
     header[0] = header[0].lstrip("# ")

@@ -20,6 +20,13 @@ from models.formats.expression.hints import hints_in
 from models.formats.expression.measures import MEASURES, best_first, is_measure, split_heading
 from models.formats.expression.numbers import Columns, find_decimal, is_number
 from models.formats.expression.orientation import evidence_of_genes, lies_transposed
+from models.formats.expression.row_names import (
+    counts_rows,
+    is_distinct,
+    names_column,
+    naming_columns,
+    text_columns,
+)
 from models.names import match_name
 
 # Headings, in their plain form, by which a program's file for one sample is known.
@@ -67,66 +74,6 @@ def _is_number_column(head: Head, column: int) -> bool:
     return not unnamed_and_empty and 2 * sum(map(is_number, given)) >= len(given)
 
 
-def _text_columns(head: Head, numbers: list[int]) -> list[int]:
-    taken = set(numbers)
-    return [i for i in range(len(head.header)) if i not in taken and any(head.cells(i))]
-
-
-def _names_column(head: Head, numbers: list[int]) -> int:
-    """The first column, unless that is a sample and the genes stand elsewhere."""
-    first = head.header[0]
-    if 0 not in numbers or not first or headings.describes_genes(first, False):
-        return 0
-    named = [i for i, name in enumerate(head.header) if headings.names_genes(name)]
-    # Sample names such as “transgene 1” come in numbers.
-    at_the_end = 0 < len(named) < 3 and named[-1] >= len(head.header) - 2
-    return named[0] if at_the_end and not headings.is_about_samples(first) else 0
-
-
-def _counts_rows(head: Head, column: int) -> bool:
-    """Whether it holds the row numbers that R and pandas write."""
-    cells = head.cells(column)
-    from_start = ([str(i + start) for i in range(len(cells))] for start in (0, 1))
-    return not head.header[column] and cells in from_start
-
-
-def _is_distinct(head: Head, column: int) -> bool:
-    given = head.given(column)
-    return 2 * len(set(given)) > len(given)
-
-
-def _id_column(head: Head, others: list[int]) -> int:
-    """The first that tells the rows apart, and is more than their numbers."""
-    if not others:
-        raise NoMatrix("no column names the genes.")
-    if others[0]:  # the samples come first
-        others = sorted(others, key=lambda i: not headings.names_genes(head.header[i]))
-
-    def is_no_name(column: int) -> bool:
-        numbered = not head.header[column] and all(map(str.isdigit, head.cells(column)))
-        ids_follow = any(headings.share(headings.GENE_ID, head.cells(i)) > 0.5 for i in others[:4])
-        classifies = head.plain_header[column] in headings.CONTROL_FLAGS
-        return _counts_rows(head, column) or (numbered and ids_follow) or classifies
-
-    named = [column for column in others[:4] if not is_no_name(column)]
-    return (named or others)[0]
-
-
-def _symbol_column(head: Head, others: list[int], ids: int) -> int | None:
-    """“Gene name” and “Description” hold symbols in some files, and phrases in others."""
-    found = headings.symbol_column(head.header)
-    wordy = [i for i in others if head.plain_header[i] in headings.PERHAPS_SYMBOLS]
-    for column in [found, *wordy]:
-        if column is None or column == ids or column not in others:
-            continue
-        given = head.given(column)
-        short = sum(" " not in cell or "//" in cell for cell in given) > 0.8 * len(given)
-        varied = _is_distinct(head, column) or (column == found and len(set(given)) > 1)
-        if short and varied and given != head.cells(ids):
-            return column
-    return None
-
-
 def _class_lines(head: Head, numbers: list[int]) -> dict[str, list[str]]:
     """Lines that label the samples: under the header, or over it as merged cells do."""
     lines = []
@@ -158,7 +105,11 @@ def _hints(head: Head, numbers: list[int]) -> tuple[str, ...]:
 
 
 def _columns(head: Head, separator: str, texts: list[int | None], numbers: list[int]) -> Columns:
-    cells = [row.cell(i) for row in head.probe for i in spread(numbers)]
+    # Counts may not show the decimal mark, where the FPKM beside them do.
+    measures = [
+        i for i in spread(list(range(len(head.header)))) if split_heading(head.header[i])[0]
+    ]
+    cells = [row.cell(i) for row in head.probe for i in sorted({*spread(numbers), *measures})]
     wanted = [i for i in dict.fromkeys(texts) if i is not None]
     return Columns(head.header, wanted, numbers, separator, find_decimal(cells, separator))
 
@@ -182,10 +133,10 @@ def _too_few(head: Head, aside: list[int]) -> NoMatrix:
 
 def _describes_samples(head: Head, numbers: list[int]) -> bool:
     """Its rows are samples, and its few columns of numbers are no genes."""
-    texts = _text_columns(head, numbers)
+    texts = text_columns(head, numbers)
     if len(numbers) > max(len(texts), 3) or head.flags:
         return False
-    distinct = [i for i in texts[:PROBED] if _is_distinct(head, i)]
+    distinct = [i for i in texts[:PROBED] if is_distinct(head, i)]
     for i in distinct:
         if headings.names_genes(head.header[i]) or evidence_of_genes(head.cells(i)) > 0.4:
             return False
@@ -206,7 +157,7 @@ def _long(head: Head, separator: str, numbers: list[int], wanted: str) -> Layout
     if (
         samples is None
         or genes is None
-        or (_is_distinct(head, samples) and _is_distinct(head, genes))
+        or (is_distinct(head, samples) and is_distinct(head, genes))
     ):
         return None
     numbers = [i for i in numbers if i not in (samples, genes)]
@@ -218,9 +169,7 @@ def _long(head: Head, separator: str, numbers: list[int], wanted: str) -> Layout
     column = offered[measure] if offered else numbers[0]
     return Layout(
         shape="long",
-        columns=_columns(
-            head, separator, [genes, samples, *_text_columns(head, numbers)], [column]
-        ),
+        columns=_columns(head, separator, [genes, samples, *text_columns(head, numbers)], [column]),
         first_line=head.first_line,
         kind="Table with a line for each value",
         names=[],
@@ -246,13 +195,13 @@ def _in_rows(head: Head, separator: str, numbers: list[int], chosen: dict[int, R
     if len(genes) < 2:
         raise _too_few(head, [i for i in numbers if i not in genes])
     _check_header(head, genes)
-    others = _text_columns(head, genes)
+    others = text_columns(head, genes)
     candidates = [
         i
         for i in others
         if "class" not in head.flag(i) and not headings.CLASSES.fullmatch(head.plain_header[i])
     ]
-    if len(candidates) > 1 and _counts_rows(head, candidates[0]):
+    if len(candidates) > 1 and counts_rows(head, candidates[0]):
         candidates = candidates[1:]
     picked = [i for i, role in chosen.items() if role == "id" and i in others]
     named = [i for i in candidates if headings.SAMPLE_HEADING.fullmatch(head.plain_header[i])]
@@ -305,19 +254,6 @@ def _overrule(head: Head, samples: roles.Samples, chosen: dict[int, Role]) -> No
     samples.named = dict(sorted(samples.named.items()))
 
 
-def _naming_columns(
-    head: Head, numbers: list[int], chosen: dict[int, Role]
-) -> tuple[int, int | None]:
-    """Of the ids, and of the gene symbols."""
-    picked = {role: column for column, role in chosen.items()}
-    others = [i for i in _text_columns(head, numbers) if i not in chosen]
-    if "id" in picked:
-        ids = picked["id"]
-    else:
-        ids = picked["symbol"] if "symbol" in picked and not others else _id_column(head, others)
-    return ids, picked["symbol"] if "symbol" in picked else _symbol_column(head, others, ids)
-
-
 def _file_columns(
     head: Head, samples: roles.Samples, ids: int, symbols: int | None
 ) -> tuple[FileColumn, ...]:
@@ -350,7 +286,7 @@ def _in_columns(
         raise _too_few(head, list(samples.aside))
     if head.line:
         _check_header(head, list(samples.named))
-    ids, symbols = _naming_columns(head, list(samples.named), chosen)
+    ids, symbols = naming_columns(head, list(samples.named), chosen)
     flags = [i for i, name in enumerate(head.plain_header) if name in headings.CONTROL_FLAGS]
     flags = [i for i in flags if i not in samples.named and i not in chosen]
     numbers = sorted(measures.values()) if measures else list(samples.named)
@@ -389,7 +325,7 @@ def find_layout(rows: list[Row], separator: str, whole: bool, choices: Choices) 
             return long
         if _describes_samples(head, numbers):
             raise NoMatrix("it describes samples. Open it together with their expression values.")
-    names = _names_column(head, numbers)
+    names = names_column(head, numbers)
     if in_rows is None:
         in_rows = bool(head.flags) or (not names and lies_transposed(head, numbers, whole))
     if in_rows:

@@ -200,7 +200,7 @@ TESTS: tuple[tuple[Callable[[Head, Named], list[int]], str], ...] = (
 
 def _choose_measure(samples: Samples, wanted: str) -> None:
     families = measures_of_samples(samples.named)
-    if not families:
+    if not (families or wanted):
         return
     measure = match_name(wanted, list(families), "measure") if wanted else next(iter(families))
     own = families[measure]
