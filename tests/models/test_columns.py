@@ -97,6 +97,7 @@ def test_only_the_samples_are_read(read, form):
         "RAW_a RAW_b RAW_c BMDM_a BMDM_b BMDM_c",
         "liver brain heart lung kidney spleen",
         "T1 T2 T3 T4 T5 Normal",
+        "WT_1 WT_2 WT_3 WT_4 Heat_30min Liver_P",
         "a.AVG_Signal b.AVG_Signal c.AVG_Signal d.AVG_Signal e.AVG_Signal f.AVG_Signal",
         "A_logCPM B_logCPM C_logCPM D_logCPM E_logCPM F_logCPM",
         "P1_a P1_b P2_a P2_b P3_pre P3_post",

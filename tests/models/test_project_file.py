@@ -17,6 +17,7 @@ from analysis.steps.genes import GENE_TEST
 from analysis.steps.network import EDGE_SCORES, HEAT_MAP, SHAPE
 from analysis.steps.pathway import RANKING, STABILITY
 from models.errors import InputError
+from models.formats.migration.data import RECIPE
 from models.formats.replacing import replacing
 from models.monitor import SILENT
 from models.recipe import Recipe
@@ -234,7 +235,7 @@ def test_a_failed_write_leaves_the_old_file(saved, number, words):
 def test_the_results_of_format_1_open_whole():
     project, results = loaded(REFERENCE / "format-1-results.coexpath")
     expected = small_project()
-    recipe = Recipe(species="human", names="first-release")
+    recipe = Recipe(species="human", names="first-release", **RECIPE)
     expected = replace(expected, dataset=expected.data.with_input(0, recipe=recipe))
     for part in (
         "dataset",

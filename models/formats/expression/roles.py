@@ -21,8 +21,9 @@ Named = dict[int, str]  # columns, each with the name that it would have as a sa
 SUMMARY = re.compile(r"mean|means|average|avg|median|stdev|stddev|stderr|variance|basemean\w*")
 DOUBTFUL = re.compile(
     r"total|totals|sum|sums|sd|sds|se|sem|std|var|vars|cv|min|max|ids?|length|start|end|fc|ratio"
-    r"|score|rank|diff|difference|number|percent|pct|position|chr|chromosome|p|vs|coverage"
+    r"|score|rank|diff|difference|number|percent|pct|position|chr|chromosome|vs|coverage"
 )
+NUMBERED = re.compile(r"\d[\W_]*(min)?$", re.IGNORECASE)  # as a replicate or a time is
 MOST_ODD = 30  # columns whose numbers are looked into
 FEWEST_ROWS = 10
 
@@ -82,7 +83,7 @@ def _named_as_summaries(head: Head, named: Named) -> list[int]:
             continue
         if rest in subjects:  # ctrl_sd beside ctrl_mean
             sure.append(column)
-        elif column in odd and not own[-1].isdigit() and (own[0] != "p" or len(own) < 3):
+        elif column in odd and not NUMBERED.search(named[column]):
             doubtful.append(column)
     few = 2 * len(doubtful) < len(named) - len(sure)
     return sure + doubtful if few else sure
