@@ -94,7 +94,7 @@ def _has_many_numbers(row: Row) -> bool:
 
 def _test_for_data(rows: list[Row]) -> Callable[[Row], bool]:
     """One sample's file, or a long table, may have a single number among several columns of text."""
-    last = rows[-PROBED:]
+    last = rows[-PROBED // 4 :]
     if 2 * sum(map(_has_many_numbers, last)) < len(last):
         for column in reversed(range(min(_usual_width(rows), PROBED))):
             if 2 * sum(is_number(row.cell(column)) for row in last) > len(last):

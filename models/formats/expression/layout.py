@@ -95,7 +95,9 @@ def _hints(head: Head, numbers: list[int]) -> tuple[str, ...]:
     found = set(hints_in(*titles))
     found.update({"log2", "log10", "ln", "z-scores", "ct"}.intersection(hints_in(head.header[0])))
     for cells in (head.header, *(row.cells for row in head.labels)):
-        found |= set.intersection(*(set(hints_in(*cells[i : i + 1])) for i in some))
+        each = (hints_in(*cells[i : i + 1]) for i in some)
+        if first := set(next(each)):
+            found |= first.intersection(*each)
     measures = {split_heading(head.header[i])[0] for i in some}
     if len(measures) == 1 and (measure := measures.pop()):
         found.add(MEASURES[measure].hint)
