@@ -70,13 +70,15 @@ def read_again(
     old = project.data.inputs[index]
     project = with_input_read(project, _readings(paths, choices, monitor)[0], index)
     new = project.data.inputs[index].source
-    source = replace(new, name=old.source.name)
-    if not new.origin.organism:  # a series may have lent it one
-        source = replace(source, origin=old.source.origin)
+    if new.name != old.source.name:  # the user pointed to another file
+        return project
+    origin = new.origin if new.origin.organism else old.source.origin  # a series may have lent it
     kept = {}
     if (new.part, new.measure) == (old.source.part, old.source.measure):
         kept = {"recipe": old.recipe, "annotation": old.annotation}
-    return replace(project, dataset=project.data.with_input(index, source=source, **kept))
+    return replace(
+        project, dataset=project.data.with_input(index, source=replace(new, origin=origin), **kept)
+    )
 
 
 def with_input_read(project: Project, reading: Reading, index: int) -> Project:
