@@ -9,6 +9,7 @@ import numpy as np
 from analysis import methods
 from analysis.coexpression.scan import detailed
 from analysis.genes import methods as gene_methods
+from analysis.preparation import account
 from analysis.preparation.groups import group_warnings
 from analysis.results import Computation, Results, Step
 from analysis.steps.coexpression import CALLS, GENE_SCAN, GENOME_SCAN, PAIR, PAIR_TEST
@@ -103,12 +104,13 @@ class Findings:
         for item, step in zip(project.data.inputs, data.steps, strict=True):
             source = item.source
             yield " ".join((f"{source.name}.", source.summary, *source.notes, source.credit))
-            yield " ".join((step.scaling, step.gaps, step.naming, *step.warnings))
+            yield " ".join((step.scaling, step.normalising, step.gaps, step.naming, *step.warnings))
         excluded = project.data.excluded
         groups = ", ".join(f"{g.name} ({len(g.samples)})" for g in project.design.groups)
         yield f"Analysed: {data.shape}. Groups: {groups}. {data.joining}"
         if excluded:
             yield f"Left out: {name_list(excluded, 200)}."
+        yield account.failures(data)
         yield from group_warnings(project)
         if overview := work.result(OVERVIEW):
             caption = "Each sample's values, and the samples' first two principal components."

@@ -204,7 +204,12 @@ def test_random_use(user, seed, tmp_path, monkeypatch):
         files.append(tmp_path / f"file{i}")
         files[-1].write_text(text)
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.exec", lambda _: 0)
-    monkeypatch.setattr("gui.files.ask_open", lambda *_: [rng.choice(files)])
+
+    def ask_open(_, question):
+        """As a sheet, one twin would rightly overwrite the other's states."""
+        return [rng.choice([f for f in files if "sheet" not in question or "twin" not in f.name])]
+
+    monkeypatch.setattr("gui.files.ask_open", ask_open)
     for name in ("getItem", "getMultiLineText", "getText"):
         monkeypatch.setattr(
             f"PySide6.QtWidgets.QInputDialog.{name}",
