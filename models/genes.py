@@ -1,6 +1,7 @@
 """Finding a gene by the name that someone typed or listed, or by its human symbol."""
 
 from collections import Counter
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -153,6 +154,13 @@ class GeneIndex:
         if row is None and len(symbols := self.meanings(symbol)) == 1:
             return self._human_rows.get(symbols[0])
         return row
+
+    def human_rows(self, symbols: Sequence[str]) -> list[int]:
+        """As `find_human` for thousands, with -1 for none."""
+        rows = list(map(self._human_rows.get, symbols))
+        for place in [place for place, row in enumerate(rows) if row is None]:
+            rows[place] = self.find_human(symbols[place])
+        return [-1 if row is None else row for row in rows]
 
     def human_symbol(self, row: int) -> str:
         """The symbol for which `find_human` gives this row, or none."""

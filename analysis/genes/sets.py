@@ -58,8 +58,9 @@ def _collection(name: str, own_sets: GeneSets | None) -> Collection:
 
 
 def _rows(data: Expression, name: str, symbols: tuple[str, ...]) -> Ints:
-    find = data.index.find if name == OWN_SETS else data.index.find_human
-    return np.array([-1 if (row := find(symbol)) is None else row for symbol in symbols], int)
+    if name != OWN_SETS:
+        return np.array(data.index.human_rows(symbols), int)
+    return np.array([-1 if (row := data.index.find(s)) is None else row for s in symbols], int)
 
 
 def _measured(data: Expression, name: str, collection: Collection, tested: Flags) -> csr_array:
