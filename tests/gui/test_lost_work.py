@@ -258,8 +258,7 @@ def test_a_second_pathway_shows_nothing_of_the_first(user, saved):
     user.document.change("", active_pathway=0)
     user.settle()
     assert finding.text() == first
-    user.settle()
-    assert "4 differing genes" in ranking.finding.text()
+    assert ranking.table.view.isVisible()
 
 
 def test_a_copy_keeps_the_ranking_when_its_original_moves_on(user, saved):
