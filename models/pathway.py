@@ -24,12 +24,21 @@ def is_metabolite(name: str) -> bool:
     return name.startswith("[") and name.endswith("]")
 
 
+def require_size(name: str, genes: int) -> None:
+    if genes > MAX_GENES:
+        raise InputError(f"{name} has {genes:,} genes; a pathway can have {MAX_GENES} at most.")
+
+
 @dataclass(frozen=True)
 class Node:
     gene: str
     x: float = 0
     y: float = 0
     options: tuple[str, ...] = ()  # all of its genes, where it stands for several
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.options or (self.gene,)
 
 
 @dataclass(frozen=True)
@@ -92,10 +101,7 @@ class Pathway:
 
     def __post_init__(self) -> None:
         genes = set(self.genes)
-        if len(genes) > MAX_GENES:
-            raise InputError(
-                f"{self.name} has {len(genes):,} genes; a pathway can have {MAX_GENES} at most."
-            )
+        require_size(self.name, len(genes))
         if len(genes) < len(self.nodes) or any(not genes >= set(e.ends) for e in self.edges):
             raise InputError(f"{self.name} repeats a gene, or has an edge to one that it lacks.")
 
@@ -113,6 +119,16 @@ class Pathway:
     def unconnected(self) -> list[str]:
         linked = {gene for edge in self.edges for gene in edge.ends}
         return [gene for gene in self.genes if gene not in linked]
+
+    def gene_edges(self) -> list[Edge]:
+        """Each edge, once for every two genes that its ends stand for."""
+        members = {node.gene: node.members for node in self.nodes}
+        return [
+            Edge(source, target, edge.sign, edge.directed)
+            for edge in self.edges
+            for source in members[edge.source]
+            for target in members[edge.target]
+        ]
 
     @cached_property
     def topology(self) -> Topology:
@@ -168,14 +184,15 @@ class Pathway:
         return replace(self, nodes=tuple(nodes))
 
     def renamed(self, names: Mapping[str, str]) -> "Pathway":
-        """Nodes that get one name become one node."""
+        """Nodes that get one name become one node, which can stand only for genes of both."""
         new = {gene: names.get(gene, gene) for gene in self.genes}
         nodes: dict[str, Node] = {}
         for node in self.nodes:
             gene = new[node.gene]
             options = node.options
             if gene in nodes:
-                options = tuple(dict.fromkeys((*nodes[gene].options, *options)))
+                shared = tuple(option for option in options if option in nodes[gene].options)
+                options = shared if len(shared) > 1 else ()
             nodes[gene] = replace(node, gene=gene, options=options)
         edges = (
             replace(e, source=new[e.source], target=new[e.target])

@@ -32,7 +32,7 @@ SBML = """<sbml xmlns:q="q"><q:qualitativeSpecies q:id="a" q:name="A"/><q:qualit
 GRAPHML = '<graphml><graph edgedefault="undirected"><node id="A"/><node id="B"/><edge source="A" target="B"/></graph></graphml>'
 FILES = {
     KGML: "ABL1 -| MYC; ABL1 -| TP53; TP53 -- MYC",
-    GPML: "TP53 -> B; TP53 -> C; D -| B; D -| C",
+    GPML: "TP53 -> B; D -| B",
     GPML_2021: "A -| B",
     SBML: "A -| B",
     GRAPHML: "A -- B",

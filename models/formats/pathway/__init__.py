@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 from models.errors import InputError
 from models.formats.cells import TELLING, read_text
 from models.formats.failures import file_errors
 from models.formats.pathway import bnet, edge_list, gpml, graphml, kgml, sbml, sif, xml
 from models.formats.pathway.draft import Draft
+from models.formats.pathway.groups import MapDraft
 from models.pathway import Pathway
 
-XML_READERS = {
+XML_READERS: dict[str, Callable[[Element], Draft]] = {
     "pathway": kgml.read,
     "Pathway": gpml.read,
     "graphml": graphml.read,
@@ -50,20 +52,27 @@ def parse_pathway(text: str) -> Draft:
     return edge_list.read(text)
 
 
-def read_pathway(path: Path) -> Pathway:
+def _draft(text: str) -> Draft:
+    if not _is_xml(text):
+        return parse_pathway(text)
+    root = xml.parse(text)
+    if root.tag not in XML_READERS:
+        raise InputError(
+            f"it is XML that starts with <{root.tag[:40]}>, not valid KGML, GPML, GraphML or SBML."
+        )
+    return XML_READERS[root.tag](root)
+
+
+def read_drawing(path: Path) -> tuple[Pathway, bool]:
+    """The pathway, and whether it is a published map, whose positions are not the user's own."""
     with file_errors(path):
-        text = read_text(path)
-        if _is_xml(text):
-            root = xml.parse(text)
-            if root.tag not in XML_READERS:
-                raise InputError(
-                    f"it is XML that starts with <{root.tag[:40]}>, not valid KGML, GPML, GraphML or SBML."
-                )
-            draft = XML_READERS[root.tag](root)
-        else:
-            draft = parse_pathway(text)
-        pathway = draft.finish()
-        return replace(pathway, name=draft.title or path.name.split(".")[0] or "Pathway")
+        draft = _draft(read_text(path))
+        name = draft.title or path.name.split(".")[0] or "Pathway"
+        return replace(draft.finish(), name=name), isinstance(draft, MapDraft)
+
+
+def read_pathway(path: Path) -> Pathway:
+    return read_drawing(path)[0]
 
 
 def write_pathway(pathway: Pathway, path: Path) -> None:

@@ -24,6 +24,11 @@ def _name(text: str) -> str:
     return metabolite(name) if SMALL_MOLECULE.fullmatch(name) else name
 
 
+def require_few_edges(number: int) -> None:
+    if number > 2 * MAX_GENES**2:
+        raise InputError(f"it has more edges than a pathway of {MAX_GENES} genes can have.")
+
+
 @dataclass
 class Draft:
     title: str = ""
@@ -44,8 +49,7 @@ class Draft:
     def link(self, sources: Iterable[str], targets: Sequence[str], sign: Sign) -> None:
         for source in sources:
             self.links += [(source, target, sign) for target in targets]
-            if len(self.links) > 2 * MAX_GENES**2:
-                raise InputError(f"it has more edges than a pathway of {MAX_GENES} genes can have.")
+            require_few_edges(len(self.links))
 
     def connect(self, source: str, target: str, sign: Sign) -> None:
         self.add(source)
@@ -54,6 +58,10 @@ class Draft:
 
     def skip(self, noun: str, why: str = "") -> None:
         self.left_out[noun, why] += 1
+
+    def members(self, key: str) -> list[str]:
+        """The nodes that a link's end stands for."""
+        return [key] if key in self.names else []
 
     def _fold(self, name: str) -> str:
         return name if self.case_matters else folded(name)
@@ -64,7 +72,17 @@ class Draft:
             if not self.names[key]:
                 del self.names[key]
                 self.skip("node", "without a name")
-        self.links = [link for link in self.links if self.names.keys() >= {link[0], link[1]}]
+        ends = {key for source, target, _ in self.links for key in (source, target)}
+        lost = {key for key in ends if not self.members(key)}
+        self.links = [link for link in self.links if lost.isdisjoint(link[:2])]
+
+    def _spellings(self, keys: list[str]) -> dict[str, str]:
+        """The names at these keys as they are first written, by their folded form."""
+        found: dict[str, str] = {}
+        for key in keys:
+            for name in self.names[key]:
+                found.setdefault(self._fold(name), name)
+        return found
 
     def _places(self) -> dict[str, tuple[float, float]]:
         """The file's own positions, stretched until its boxes are as large as ours."""
@@ -82,11 +100,7 @@ class Draft:
         nodes = []
         gene_of: dict[str, str] = {}
         for keys in drawings:
-            # Backwards, so that the first drawing's spelling wins.
-            spellings = {
-                self._fold(name): name for key in reversed(keys) for name in self.names[key]
-            }
-            genes = tuple(spellings.values())
+            genes = tuple(self._spellings(keys).values())
             gene_of.update(dict.fromkeys(keys, genes[0]))
             x, y = places.get(max(keys, key=degree.__getitem__), (0.0, 0.0))
             nodes.append(Node(genes[0], x, y, options=genes if len(genes) > 1 else ()))
@@ -104,6 +118,18 @@ class Draft:
                 )
         return edges
 
+    def _note_repeats(self, drawings: Iterable[int]) -> None:
+        if repeated := sum(number > 1 for number in drawings):
+            self.notes.append(f"Drawn more than once, and merged: {count(repeated, 'node')}.")
+
+    def _graph(self) -> tuple[list[Node], list[Edge]]:
+        drawings: dict[str, list[str]] = {}
+        for key, names in self.names.items():
+            drawings.setdefault(self._fold(names[0]), []).append(key)
+        nodes, gene_of = self._nodes(drawings.values())
+        self._note_repeats(map(len, drawings.values()))
+        return nodes, self._edges(gene_of)
+
     def finish(self) -> Pathway:
         """The pathway, with a gene that is drawn several times merged into one node."""
         self._tidy_names()
@@ -113,14 +139,8 @@ class Draft:
             raise InputError(
                 "the pathway is empty. List one edge a line, such as A -> B or A -| B."
             )
-        drawings: dict[str, list[str]] = {}
-        for key, names in self.names.items():
-            drawings.setdefault(self._fold(names[0]), []).append(key)
-        nodes, gene_of = self._nodes(drawings.values())
-        edges = self._edges(gene_of)
+        nodes, edges = self._graph()
         notes = list(self.notes)
-        if repeated := sum(len(keys) > 1 for keys in drawings.values()):
-            notes.append(f"Drawn more than once, and merged: {count(repeated, 'node')}.")
         if self.left_out:
             parts = (
                 f"{count(number, noun)} {why}".strip()

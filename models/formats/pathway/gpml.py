@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from models.errors import name_list
 from models.formats.gene_ids import symbol_for
 from models.formats.gene_tables import genes_called
-from models.formats.pathway.draft import Draft
+from models.formats.pathway.groups import MapDraft
 from models.formats.pathway.signs import UNDIRECTED, Sign
 from models.formats.pathway.xml import numbers
 from models.pathway import metabolite
@@ -80,7 +80,7 @@ def _disagree(label: str, gene: str) -> bool:
 class Nodes:
     """What each id in the file stands for."""
 
-    def __init__(self, root: Element, draft: Draft) -> None:
+    def __init__(self, root: Element, draft: MapDraft) -> None:
         self.parts: dict[str, list[str]] = {}  # of groups, and of states and aliases
         self.mislabelled: list[str] = []
         self._draft = draft
@@ -97,6 +97,8 @@ class Nodes:
                 self.parts[key] = [element.attrib["graphref"]]
             elif element.tag == "DataNode":
                 self._add(key, element)
+        for key in groups.values():
+            draft.groups[key] = self._members(key)
 
     def _name(self, node: Element) -> str:
         """Labels are free text, so the cross-reference comes first."""
@@ -119,7 +121,7 @@ class Nodes:
             box = numbers(node.find("Graphics"), "centerx", "centery", "width", "height")
             self._draft.add(key, [self._name(node)], box)
 
-    def genes(self, key: str) -> list[str]:
+    def _members(self, key: str) -> list[str]:
         members = {key: None}  # a set that keeps its order
         for _ in range(DEEPEST):
             if self.parts.keys().isdisjoint(members):
@@ -128,6 +130,14 @@ class Nodes:
                 part: None for member in members for part in self.parts.get(member, [member])
             }
         return [member for member in members if member in self._draft.names]
+
+    def end(self, key: str) -> list[str]:
+        """The node or the group that a line's end is attached to, unless it holds no molecule."""
+        members = self._members(key)
+        if len(members) < 2:
+            return members
+        self._draft.groups[key] = members  # it may be an alias of a group
+        return [key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,9 +193,9 @@ def _product(first: Sign, second: Sign) -> Sign:
 class Wiring:
     """Where each line comes from and what it acts on, through the lines that it is anchored to."""
 
-    def __init__(self, lines: list[Line], nodes: Nodes, draft: Draft) -> None:
+    def __init__(self, lines: list[Line], nodes: Nodes, draft: MapDraft) -> None:
         self._nodes = nodes
-        self._names = draft.names
+        self._draft = draft
         self._carrier = {anchor: line for line in lines for anchor in line.anchors}
         self._branches: dict[Line, list[Line]] = {}  # the lines that leave each one
         for line in lines:
@@ -204,7 +214,7 @@ class Wiring:
         """A line that ends on another acts on that one's targets."""
         if line not in self._effects and depth <= DEEPEST:
             self._effects[line] = []  # for lines that end on each other
-            onward = [(key, line.sign) for key in self._nodes.genes(line.end)]
+            onward = [(key, line.sign) for key in self._nodes.end(line.end)]
             if line.end in self._carrier:
                 outcomes = self._outcomes(self._carrier[line.end], depth + 1)
                 onward = [(key, _product(line.sign, sign)) for key, sign in outcomes]
@@ -223,13 +233,13 @@ class Wiring:
     def links(self, line: Line) -> list[tuple[list[str], str, Sign]]:
         """For each target: the sources, the target and the sign."""
         trunk = self._trunk(line)
-        sources = self._nodes.genes(trunk.start)
+        sources = self._nodes.end(trunk.start)
         # What leaves a binding comes from both partners, unless it is one of them again.
         binds = trunk is not line and trunk.sign is UNDIRECTED
-        partners = sources + self._nodes.genes(trunk.end) if binds else sources
-        names = {self._names[key] for key in partners}
+        partners = sources + self._nodes.end(trunk.end) if binds else sources
+        genes = {gene for key in partners for gene in self._draft.genes(key)}
         links = [
-            (sources if self._names[key] in names else partners, key, sign)
+            (sources if genes & self._draft.genes(key) else partners, key, sign)
             for key, sign in (self.effects(line) if partners else ())
         ]
         if links:
@@ -237,8 +247,8 @@ class Wiring:
         return links
 
 
-def read(root: Element) -> Draft:
-    draft = Draft(_get(root, "title", "name"))
+def read(root: Element) -> MapDraft:
+    draft = MapDraft(_get(root, "title", "name"))
     nodes = Nodes(root, draft)
     lines = _lines(root)
     wiring = Wiring(lines, nodes, draft)
@@ -248,7 +258,7 @@ def read(root: Element) -> Draft:
         for sources, target, sign in links:
             draft.link(sources, [target], sign)
         if links and line.back is not UNDIRECTED:
-            draft.link(nodes.genes(line.end), links[0][0], line.back)
+            draft.link(nodes.end(line.end), links[0][0], line.back)
         if not (links or line.decorative):
             idle.append(line)
     for line in idle:
@@ -258,8 +268,6 @@ def read(root: Element) -> Draft:
                 "line",
                 "to something that is no gene" if attached else "drawn loose, joining nothing",
             )
-    if any(len(parts) > 1 for parts in nodes.parts.values()):
-        draft.notes.append("An edge to or from a group goes to each of its genes.")
     if mislabelled := list(dict.fromkeys(nodes.mislabelled)):
         draft.notes.append(
             "Read by their cross-references, though their labels name other genes: "

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 from models.errors import InputError, count
 from models.formats.gene_ids import symbol_for
-from models.formats.pathway.draft import Draft
+from models.formats.pathway.groups import MapDraft
 from models.formats.pathway.signs import UNDIRECTED, Sign
 from models.formats.pathway.xml import numbers
 from models.pathway import metabolite
@@ -33,8 +33,8 @@ def _sign(subtypes: set[str]) -> Sign:
     return UNDIRECTED if subtypes <= SYMMETRIC else 0
 
 
-def read(root: Element) -> Draft:
-    draft = Draft(root.get("title", ""))
+def read(root: Element) -> MapDraft:
+    draft = MapDraft(root.get("title", ""))
     relations = root.findall("relation")
     regulatory = [relation for relation in relations if relation.get("type") not in METABOLIC]
     if not regulatory:
@@ -42,35 +42,29 @@ def read(root: Element) -> Draft:
             "it has no regulatory edges. A metabolic map links enzymes by their compounds only."
         )
     linked = {relation.get(end) for relation in regulatory for end in ("entry1", "entry2")}
-    groups: dict[str, list[str]] = {}
     for entry in root.findall("entry"):
         key = entry.get("id", "")
         kind = entry.get("type")
         graphics = entry.find("graphics")
         if kind == "group":
-            groups[key] = [part.get("id", "") for part in entry.findall("component")]
+            draft.groups[key] = [part.get("id", "") for part in entry.findall("component")]
         elif kind == "gene" or (kind in ("compound", "ortholog", "enzyme") and key in linked):
             box = numbers(graphics, "x", "y", "width", "height")
             draft.add(key, _genes(entry, graphics), box if kind == "gene" else box[:2])
         else:
             draft.skip("label", "of a map" if kind == "map" else "without a gene")
-
-    def members(key: str) -> list[str]:
-        return [member for member in groups.get(key, [key]) if member in draft.names]
-
     missing = 0
     for relation in regulatory:
-        sources, targets = members(relation.get("entry1", "")), members(relation.get("entry2", ""))
+        source, target = relation.get("entry1", ""), relation.get("entry2", "")
         subtypes = {subtype.get("name", "") for subtype in relation.findall("subtype")}
         if "missing interaction" in subtypes:
             missing += 1
-        if not (sources and targets):
+        if draft.members(source) and draft.members(target):
+            draft.link([source], [target], _sign(subtypes))
+        else:
             draft.skip("relation", "to something that is no gene")
-        draft.link(sources, targets, _sign(subtypes))
     for _ in range(len(relations) - len(regulatory)):
         draft.skip("metabolic relation")
-    if groups:
-        draft.notes.append("An edge to or from a complex goes to each of its genes.")
     if missing:
         draft.notes.append(
             f"Marked by KEGG as lost in the disease, and kept: {count(missing, 'relation')}."
