@@ -14,7 +14,10 @@ from models.table import Table
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a pathway in any format that Coexpath reads"
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a pathway in any format that Coexpath reads, or the id of one in the library, such as WP179",
     )
     parser.epilog = "The suffix of --out names the format: .tsv, .csv, .sif or .graphml."
 

@@ -1,9 +1,10 @@
-"""Suggested arrows for a pathway, from the several-predictor method."""
+"""Arrows for a pathway: known ones, and else suggestions of the several-predictor method."""
 
 from collections.abc import Collection
 
 import numpy as np
 
+from analysis.library.known import with_known_edges
 from analysis.network.edges import weigh
 from analysis.pathway.layout import arranged
 from analysis.pathway.readings import group_values
@@ -41,5 +42,7 @@ def with_suggestions(
 
 
 def pathway_of(study: Study, genes: Collection[str], seed: int, monitor: Monitor) -> Pathway:
+    """The data suggests arrows only for the genes that no known edge joins to another."""
     pathway = Pathway("From the network", tuple(map(Node, genes)))
-    return arranged(with_suggestions(pathway, study, genes, seed, monitor))
+    pathway = with_known_edges(pathway, study.data, genes)
+    return arranged(with_suggestions(pathway, study, pathway.unconnected, seed, monitor))

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from analysis.pathway.fitting import matched
+from analysis.library.opening import preference_of, with_library_pathway
+from analysis.pathway.fitting import matched, represented, trimmed
 from analysis.results import Computation, Results
 from analysis.steps.data import PREPARE
 from models.expression import Expression
 from models.formats.expression.geo import GEO
-from models.formats.pathway import is_pathway, parse_pathway, read_pathway
+from models.formats.library import ID
+from models.formats.pathway import is_pathway, parse_pathway, read_drawing
 from models.monitor import SILENT, Monitor
 from models.pathway import COLUMN, Pathway, is_metabolite
 from models.project import Project
@@ -17,31 +19,59 @@ def holds_pathway(head: str) -> bool:
     return not GEO.search(head) and is_pathway(head)
 
 
-def _placed(pathway: Pathway, data: Expression | None) -> Pathway:
-    """With its genes spelled as the data spells them, and laid out unless it has places."""
-    from analysis.pathway.layout import arranged  # networkx would slow every other opening
+def _arranged(pathway: Pathway) -> Pathway:
+    from analysis.pathway.layout import (
+        arranged,  # numba and networkx would slow every other opening
+    )
 
-    if data:
-        pathway = matched(pathway, data)
-    return pathway if len({(node.x, node.y) for node in pathway.nodes}) > 1 else arranged(pathway)
+    return arranged(pathway)
+
+
+def _has_places(pathway: Pathway) -> bool:
+    return len({(node.x, node.y) for node in pathway.nodes}) > 1
 
 
 def with_pathway(
-    project: Project, path: Path, monitor: Monitor = SILENT, results: Results | None = None
+    project: Project,
+    path: Path,
+    monitor: Monitor = SILENT,
+    results: Results | None = None,
+    informative: bool = True,
 ) -> Project:
-    """`results` may spare preparing the data again."""
-    data = Computation(project, results or Results(), monitor).result(PREPARE)
-    return project.with_new_pathway(_placed(read_pathway(path), data))
+    """From a file or, for an id such as WP179 that names none, from the library.
+
+    A map's family takes its most informative gene, or else its first measured one. A user's own
+    drawing keeps its genes and places. `results` may spare preparing the data and ranking the
+    targets again.
+    """
+    work = Computation(project, results or Results(), monitor)
+    if ID.fullmatch(str(path)) and not path.is_file():
+        return with_library_pathway(work, str(path), informative)
+    pathway, published = read_drawing(path)
+    if data := work.result(PREPARE):
+        choosing = informative and published and any(node.options for node in pathway.nodes)
+        pathway = represented(pathway, data, preference_of(work) if choosing else {})
+    if not _has_places(pathway) or (published and data):
+        pathway = _arranged(pathway)
+    return project.with_new_pathway(pathway)
+
+
+def readied(work: Computation, pathway: Pathway) -> Pathway:
+    """Without what cannot be simulated on the data, and laid out."""
+    data = work.require(PREPARE)
+    return _arranged(trimmed(matched(pathway, data), set(data.genes)))
 
 
 def with_typed(
     pathway: Pathway, data: Expression | None, text: str, at: tuple[float, float] | None
 ) -> Pathway:
     """Add typed or pasted genes and edges. One gene alone must be in the data."""
+    from analysis.pathway.layout import in_layers
+
     new = parse_pathway(text).finish()
     if len(new.nodes) == 1 and data and not is_metabolite(new.genes[0]):
         data.index.require(new.genes[0])
-    new = _placed(new, data)
+    new = in_layers(matched(new, data) if data else new)  # which is instant
     added = [node for node in new.nodes if node.gene not in pathway.genes]
     right_edge = max((node.x + 2 * COLUMN for node in pathway.nodes), default=0)
     shift = right_edge - min(node.x for node in new.nodes)

@@ -1,4 +1,4 @@
-"""A layered arrangement that reads from top to bottom (after Sugiyama, Tagawa and Toda 1981)."""
+"""Where a pathway's genes go: in layers if it is small, and else on a grid."""
 
 from itertools import pairwise
 from statistics import fmean
@@ -6,11 +6,13 @@ from statistics import fmean
 import networkx as nx
 import numpy as np
 
+from analysis.pathway.grid import FEW_GENES, on_grid
 from models.pathway import COLUMN, ROW, Pathway
 
 LANE = 0.35  # the share of a column kept free for an edge that passes through a layer
 LONGEST_LANE = 4
 SWEEPS = 12
+MOST_LAYERS, WIDEST = 4, 8  # that a low canvas shows legibly; the latter in columns
 
 
 def _layers(pathway: Pathway) -> dict[str, int]:
@@ -43,10 +45,8 @@ def _spread(wanted: list[float], widths: list[float]) -> list[float]:
     return list(packed + pushed / 2)
 
 
-def arranged(pathway: Pathway) -> Pathway:
-    """The genes in layers, each near the mean place of its neighbours, so that few edges cross."""
-    if not pathway.nodes:
-        return pathway
+def in_layers(pathway: Pathway) -> Pathway:
+    """From top to bottom, each gene near its neighbours (after Sugiyama, Tagawa and Toda 1981)."""
     layer: dict[object, int] = dict(_layers(pathway).items())
     links = nx.Graph()
     links.add_nodes_from(layer)
@@ -71,3 +71,15 @@ def arranged(pathway: Pathway) -> Pathway:
             x.update(zip(row, _spread([wanted[node] for node in row], widths), strict=True))
     places = {gene: (float(round(x[gene] * COLUMN)), layer[gene] * ROW) for gene in pathway.genes}
     return pathway.moved(places)
+
+
+def arranged(pathway: Pathway, effort: float = 1) -> Pathway:
+    """So that the names can be read on a wide, low canvas."""
+    if not pathway.nodes:
+        return pathway
+    if len(pathway.nodes) <= FEW_GENES:
+        layered = in_layers(pathway)
+        width, height = np.ptp([(node.x, node.y) for node in layered.nodes], axis=0)
+        if width < WIDEST * COLUMN and height < MOST_LAYERS * ROW:
+            return layered
+    return on_grid(pathway, effort)

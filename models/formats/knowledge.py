@@ -4,11 +4,15 @@ import gzip
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
+from models.formats.library import library
 from resources import resource
 
 FOOTPRINT_GENES = 100
+MOST_PAIRS = 20  # an arrow between two larger families does not say which gene acts on which
+REGULATOR_MAPS = 2
 
 
 def rows(name: str) -> list[list[str]]:
@@ -29,30 +33,60 @@ def transcription_factors() -> frozenset[str]:
 
 class KnownLink(NamedTuple):
     sign: int
-    origin: str  # such as CollecTRI
+    in_regulon: bool  # CollecTRI has it, so it acts on the mRNA
     maps: int = 0  # how many pathways draw it
+
+
+def _drawn_signs() -> dict[tuple[str, str], list[int]]:
+    """For each two genes, the sign in each of the library's maps that joins them."""
+    signs: dict[tuple[str, str], list[int]] = {}
+    for map in library().values():
+        for source, target, sign in map.edges:
+            sources, targets = map.nodes[source], map.nodes[target]
+            if min(len(sources), len(targets)) == 1 or len(sources) * len(targets) <= MOST_PAIRS:
+                for ends in product(sources, targets):
+                    signs.setdefault(ends, []).append(sign)
+    return signs
 
 
 @cache
 def known_links() -> Mapping[tuple[str, str], KnownLink]:
-    """By source and target."""
-    return {(a, b): KnownLink(int(sign), "CollecTRI") for a, b, sign in regulons()}
+    """By source and target. Each map has one vote on the sign, as has CollecTRI; a tie gives 0."""
+    link = cache(KnownLink)  # there are few different ones
+    links = {(a, b): link(int(sign), True) for a, b, sign in regulons()}
+    for ends, signs in _drawn_signs().items():
+        in_regulon = ends in links
+        votes = sum(signs) + (links[ends].sign if in_regulon else 0)
+        links[ends] = link(max(-1, min(votes, 1)), in_regulon, len(signs))
+    return links
+
+
+def _signed_links(by: int) -> Mapping[str, Mapping[str, KnownLink]]:
+    found: dict[str, dict[str, KnownLink]] = {}
+    for ends, link in known_links().items():
+        if link.sign:
+            found.setdefault(ends[by], {})[ends[1 - by]] = link
+    return found
 
 
 @cache
 def links_to() -> Mapping[str, Mapping[str, KnownLink]]:
     """The signed links that reach each gene, by their source."""
-    found: dict[str, dict[str, KnownLink]] = {}
-    for (source, target), link in known_links().items():
-        if link.sign:
-            found.setdefault(target, {})[source] = link
-    return found
+    return _signed_links(by=1)
+
+
+@cache
+def links_from() -> Mapping[str, Mapping[str, KnownLink]]:
+    """The signed links that leave each gene, by their target."""
+    return _signed_links(by=0)
 
 
 @cache
 def regulators() -> frozenset[str]:
-    """The genes that are known to act on another."""
-    return transcription_factors().union(source for source, _ in known_links())
+    """The genes that are known to act on another. One map alone is too little to go by."""
+    maps = Counter(gene for map in library().values() for gene in map.actors)
+    drawn = (gene for gene, number in maps.items() if number >= REGULATOR_MAPS)
+    return transcription_factors().union(drawn, (source for source, _, _ in regulons()))
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The bundled pathways, and pathways that are drawn from known edges."""
