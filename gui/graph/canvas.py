@@ -9,12 +9,15 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 from gui.figures.base import CENTRE, Strip, write
 from gui.graph.gestures import Connect, Move
 from gui.graph.items import NodeItem
-from gui.graph.scene import LEGEND_WIDTH, Drawing, PathwayScene
+from gui.graph.legend import Legend
+from gui.graph.scene import Drawing, PathwayScene
 from gui.graph.zoom_view import ZoomView
-from gui.theme import Theme
+from gui.theme import Theme, colour
 from models.pathway import Pathway
 
 INNER_RIM = 5  # a drag from this near a gene's border draws an edge
+INDENT = 10  # of the legend
+PAGE_WIDTH = 720  # in pixels on a screen, to which a printed page is likened
 EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -34,6 +37,7 @@ class Canvas(ZoomView):
         self._pressed: tuple[NodeItem, QPoint] | None = None
         self._gesture: Connect | Move | None = None
         self._hovered: NodeItem | None = None
+        self._legends: dict[tuple[bool, int], Legend] = {}
 
     @property
     def pathway(self) -> Pathway:
@@ -45,11 +49,12 @@ class Canvas(ZoomView):
         if drawing.pathway != old:
             self._abandon()
         if drawing != shown or theme != self.graph.theme:
-            legend_changes = drawing.groups != shown.groups or drawing.scale != shown.scale
-            hint_changes = bool(old.nodes) != bool(drawing.pathway.nodes)
+            margin = self.margin(self.transform().m11())
             self.graph.show(drawing, theme)
-            if legend_changes or hint_changes:
-                self.viewport().update()
+            self._legends.clear()
+            self.viewport().update()
+            if self.fitted and margin != self.margin(self.transform().m11()):
+                self.fit()
         if old.identity is not drawing.pathway.identity:
             self.graph.clearSelection()
             self.fit()
@@ -64,13 +69,26 @@ class Canvas(ZoomView):
         for ends, edge in self.graph.edges.items():
             edge.setSelected(ends in edges)
 
-    def margin(self) -> int:
-        return LEGEND_WIDTH
+    def _legend(self, zoom: float) -> Legend:
+        form = self.graph.shows_cards_at(zoom), self.viewport().width() - 2 * INDENT
+        if form not in self._legends:
+            self._legends[form] = Legend(self.graph.drawing, self.graph.theme, *form)
+        return self._legends[form]
+
+    def content(self) -> QRectF:
+        return self.graph.extent
+
+    def margin(self, zoom: float) -> int:
+        return self._legend(zoom).height
+
+    def set_zoom(self, zoom: float) -> None:
+        super().set_zoom(zoom)
+        self.graph.set_zoom(zoom)
 
     @property
     def shape(self) -> float:
         box = self.content()
-        return min(max(box.height(), 260) / (box.width() + LEGEND_WIDTH), 1.3)
+        return min(box.height() / max(box.width(), PAGE_WIDTH) + 0.08, 1.3)
 
     def for_paper(self, theme: Theme, size: QSize) -> QGraphicsView:
         """It keeps its own size, and is scaled to the page."""
@@ -78,19 +96,26 @@ class Canvas(ZoomView):
         scene = PathwayScene(theme, view, cached=False)
         scene.show(self.graph.drawing, theme)
         view.setScene(scene)
-        legend = Strip(240, lambda painter, box: scene.paint_legend(painter, box.topLeft()))
+        scale = max(1, scene.extent.width() / PAGE_WIDTH, scene.extent.height() / PAGE_WIDTH)
+        scene.set_zoom(1 / scale)
         box = scene.itemsBoundingRect()
-        scale = max(1, box.width() / 900, box.height() / 900)  # readable beside a large map too
-        legend.setGeometry(box.x() - scale * LEGEND_WIDTH, box.y() + 14, LEGEND_WIDTH, 240)
-        legend.setScale(scale)
-        scene.addItem(legend)
-        view.setSceneRect(scene.itemsBoundingRect().adjusted(-14, -4, 4, 10))
+        legend = Legend(scene.drawing, theme, scene.detailed, PAGE_WIDTH)
+        strip = Strip(legend.height, lambda painter, own: legend.paint(painter, own.topLeft()))
+        left = box.center().x() - scale * PAGE_WIDTH / 2
+        strip.setGeometry(left, box.bottom(), PAGE_WIDTH, legend.height)
+        strip.setScale(scale)  # readable under a large map too
+        scene.addItem(strip)
+        view.setSceneRect(scene.itemsBoundingRect().adjusted(-4, -4, 4, 4))
         return view
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()
         painter.resetTransform()
-        self.graph.paint_legend(painter, QPointF(14, 12))
+        legend = self._legend(self.transform().m11())
+        band = QRectF(self.viewport().rect())
+        band.setTop(band.bottom() - legend.height)
+        painter.fillRect(band, colour(self.graph.theme.paper, 0.92))
+        legend.paint(painter, band.topLeft() + QPointF(INDENT, -1))
         if not self.graph.nodes:
             hint = "Double-click to add a gene, paste a list of genes or edges, or drop a pathway file here."
             box = QRectF(self.viewport().rect())
@@ -103,7 +128,8 @@ class Canvas(ZoomView):
         self._gesture = self._pressed = None
 
     def _on_rim(self, node: NodeItem, at: QPoint) -> bool:
-        inside = node.scene_box.adjusted(INNER_RIM, INNER_RIM, -INNER_RIM, -INNER_RIM)
+        rim = INNER_RIM if node.detailed else 1
+        inside = node.scene_box.adjusted(rim, rim, -rim, -rim)
         return not inside.contains(self.mapToScene(at))
 
     def _hover(self, at: QPoint) -> None:
@@ -168,7 +194,7 @@ class Canvas(ZoomView):
             node, at = pressed
             self.graph.clearSelection()
             node.setSelected(True)
-            for group in range(len(node.look.levels)):
+            for group in range(len(node.look.levels) if node.detailed else 0):
                 if node.chip(group).contains(node.mapFromScene(self.mapToScene(at))):
                     self.level_clicked.emit(node.gene, group, event.globalPosition().toPoint())
         else:

@@ -11,6 +11,7 @@ from models.arrays import Floats
 HEAD = 10.0
 APART = 22.0  # the bend that parts two opposite edges
 GAP = 3.0
+STRAY = 30  # above or below all genes, where a fitted view ends
 CROWD = 25  # with more genes near an edge, no bend is clear
 
 
@@ -43,7 +44,7 @@ def head(tip: QPointF, behind: QPointF, sign: int, size: float = HEAD) -> QPolyg
 
 
 def edge_shape(
-    source: QRectF, target: QRectF, bend: float, sign: int | None
+    source: QRectF, target: QRectF, bend: float, sign: int | None, size: float = HEAD
 ) -> tuple[QPainterPath, QPolygonF]:
     if source == target:  # a loop at the gene's upper right corner
         start = source.topRight() + QPointF(-20, -GAP)
@@ -60,14 +61,14 @@ def edge_shape(
     if sign is None:  # no direction, so no head
         path.cubicTo(controls[0], controls[1], tip)
         return path, QPolygonF()
-    under_head = 2 if sign < 0 else HEAD - 1
+    under_head = 2 if sign < 0 else size - 1
     path.cubicTo(controls[0], controls[1], tip - _unit(tip - controls[1]) * under_head)
-    return path, head(tip, behind=controls[1], sign=sign)
+    return path, head(tip, behind=controls[1], sign=sign, size=size)
 
 
 def clear_bend(boxes: Floats, source: int, target: int, opposed: bool) -> float:
-    """The least bend that passes no other gene. Boxes are rows of x, y, half width, half height."""
-    bends = np.array([APART, 60, 100] if opposed else [0, 45, -45, 80, -80, 120, -120])
+    """The least bend that hits the fewest genes. Boxes are rows of x, y, half width, half height."""
+    bends = np.array([APART, 60, 100] if opposed else [0, 25, -25, 45, -45, 80, -80, 120, -120])
     start, end = boxes[source, :2], boxes[target, :2]
     way = end - start
     normal = np.array([-way[1], way[0]]) / max(float(np.hypot(*way)), 1e-9)
@@ -80,5 +81,14 @@ def clear_bend(boxes: Floats, source: int, target: int, opposed: bool) -> float:
     points = start + t * way + 2 * t * (1 - t) * bends[:, None, None] * normal
     # bends x points x other genes
     inside = (np.abs(points[:, :, None] - others[:, :2]) < others[:, 2:] + 4).all(axis=3)
-    blocked = inside.any(axis=(1, 2))
-    return float(bends[np.argmin(blocked)])
+    heights = points[:, :, 1]
+    strays = (heights < boxes[:, 1].min() - STRAY) | (heights > boxes[:, 1].max() + STRAY)
+    return float(bends[np.argmin(2 * inside.any(axis=1).sum(axis=1) + strays.any(axis=1))])
+
+
+def room_to_grow(boxes: Floats) -> Floats:
+    """The factor by which each box may grow before it meets another that grows alike."""
+    apart = np.abs(boxes[:, None, :2] - boxes[:, :2])
+    factors = (apart / (boxes[:, None, 2:] + boxes[:, 2:] + 2 * GAP)).max(axis=2)
+    np.fill_diagonal(factors, np.inf)
+    return factors.min(axis=1, initial=np.inf)

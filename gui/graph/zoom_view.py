@@ -24,17 +24,25 @@ class ZoomView(QGraphicsView):
     def content(self) -> QRectF:
         return self.scene().itemsBoundingRect()
 
-    def margin(self) -> int:
-        """Pixels at the left that a fit leaves free."""
+    def margin(self, zoom: float) -> int:
+        """Pixels at the bottom that a fit leaves free."""
         return 0
 
-    def fit(self) -> None:
-        box = self.content().adjusted(-6, -6, 6, 6)
-        room = self.viewport().size()
-        zoom = min((room.width() - self.margin()) / box.width(), room.height() / box.height())
-        zoom = min(max(zoom, LEAST_ZOOM), MOST_FITTED_ZOOM)
+    def set_zoom(self, zoom: float) -> None:
         self.setTransform(QTransform.fromScale(zoom, zoom))
-        self.centerOn(box.center().x() - self.margin() / zoom / 2, box.center().y())
+
+    def _fitting_zoom(self) -> float:
+        box = self.content().adjusted(-2, -2, 2, 2)
+        room = self.viewport().size()
+        zoom = min(room.width() / box.width(), room.height() / box.height())
+        zoom = min(zoom, (room.height() - self.margin(zoom)) / box.height())
+        return min(max(zoom, LEAST_ZOOM), MOST_FITTED_ZOOM)
+
+    def fit(self) -> None:
+        zoom = self._fitting_zoom()
+        self.set_zoom(zoom)
+        centre = self.content().center()
+        self.centerOn(centre.x(), centre.y() + self.margin(zoom) / zoom / 2)
         self.fitted = True
 
     def pan(self, by: QPoint) -> None:
@@ -44,8 +52,7 @@ class ZoomView(QGraphicsView):
 
     def zoom(self, factor: float, around: QPoint) -> None:
         anchor = self.mapToScene(around)
-        zoom = min(max(self.transform().m11() * factor, LEAST_ZOOM), MOST_ZOOM)
-        self.setTransform(QTransform.fromScale(zoom, zoom))
+        self.set_zoom(min(max(self.transform().m11() * factor, LEAST_ZOOM), MOST_ZOOM))
         self.pan(around - self.mapFromScene(anchor))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
