@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, StrEnum, auto
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -63,6 +64,7 @@ class Document(QObject):
     reported = Signal(Topic, str)  # an empty text settles the topic
     said = Signal(str)
     workspace_wanted = Signal(str)
+    pathway_wanted = Signal()  # rather than the library
 
     def __init__(self, theme: Theme, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -209,15 +211,27 @@ class Document(QObject):
         except InputError as error:
             self.report(Topic.EDIT, error)
 
-    def send_to_pathway(self, genes: Sequence[str]) -> None:
-        def add(project: Project) -> Project:
-            pathway = project.pathway
-            for gene in filter(None, genes):
-                pathway = pathway.with_gene(gene, *pathway.free_place())
-            return project.with_pathway(pathway)
+    def _to_pathway(self, label: str, function: str, *arguments: Any, **options: Any) -> None:
+        """Edit with a function of analysis.library, and show the pathway that it leaves in view."""
 
-        self.attempt("Send to the pathway", add)
-        self.workspace_wanted.emit(Place.PATHWAY)
+        def work(known: Computation) -> Project:
+            return resolve_name(f"analysis.library.{function}")(known, *arguments, **options)
+
+        def show() -> None:
+            self.pathway_wanted.emit()
+            self.workspace_wanted.emit(Place.PATHWAY)
+
+        self.edit_later(label, work, show)
+
+    def send_to_pathway(self, genes: Sequence[str]) -> None:
+        self._to_pathway("Send to the pathway", "known:with_genes", genes)
+
+    def open_from_library(self, id: str, keeping: Sequence[str] = ()) -> None:
+        """The genes in `keeping` stand for their families."""
+        self._to_pathway(f"Open {id}", "opening:with_library_pathway", id, keeping=keeping)
+
+    def build_around(self, gene: str) -> None:
+        self._to_pathway(f"Build a pathway around {gene}", "known:with_pathway_around", gene)
 
     def later(
         self, title: str, work: Callable[[Computation], R], apply: Callable[[R], None]

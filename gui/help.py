@@ -16,6 +16,7 @@ PAGES = {
     "The window": "docs/window.md",
     "Expression files": "docs/files.md",
     "Genes and sheets": "docs/names.md",
+    "Pathway library": "docs/library.md",
     "Projects": "docs/projects.md",
     "Methods": "docs/methods.md",
     "On real data": "docs/evidence.md",

@@ -145,7 +145,7 @@ def test_samples_keep_their_groups_when_another_file_goes(user, tmp_path, monkey
 def test_a_gene_added_during_arrange_stays(user, saved, slow_arranging):
     editor = user.go("Pathway")[0]
     editor.commands.arrange()
-    user.document.send_to_pathway(["G9"])
+    editor.commands.add_text("G9")
     slow_arranging.set()
     user.settle()
     assert "G9" in user.project.pathway.genes

@@ -3,11 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
+from analysis.steps.data import PREPARE
 from analysis.steps.genes import GENE_TEST, SET_COURSE, SET_TEST
 from gui.document import Document
 from gui.widgets.basic import button, choice, label, tip
 from gui.widgets.panel import ResultPanel
 from models.arrays import Ints
+from models.formats.library import Map, closest_map
+from models.results.sets import SetCourse
 
 
 class GenesTable(ResultPanel):
@@ -66,7 +69,10 @@ class SetsTable(ResultPanel):
         self.ways = choice(lambda _: self.refresh(), ("Up and down", "Up", "Down"))
         self.fold = QCheckBox("Show near-duplicates")
         self.fold.setToolTip(tip("Sets that share about half of their genes with a better one"))
-        super().__init__(document, SET_TEST, "gene sets", self.ways, self.fold)
+        self.open = button("Open its pathway", self._open)
+        self._course: SetCourse | None = None
+        self._map: Map | None = None
+        super().__init__(document, SET_TEST, "gene sets", self.ways, self.fold, self.open)
         self.fold.toggled.connect(self.follow)
         self.table.row_chosen.connect(self._choose)
 
@@ -75,7 +81,30 @@ class SetsTable(ResultPanel):
         if test and row >= 0 and test.key(row) != self.document.project.gene_set:
             self.document.look_at(gene_set=test.key(row))
 
+    def _open(self) -> None:
+        if self._map:
+            self.document.open_from_library(self._map.id)
+
+    def _offer_pathway(self) -> None:
+        course, data = self.document.result(SET_COURSE), self.document.result(PREPARE)
+        test = self.document.result(SET_TEST)
+        if not (course and data and test):
+            self._course = self._map = None
+        elif course is not self._course:
+            self._course = course
+            index = data.index
+            symbols = {index.human_symbol(index.rows[gene]) for gene in course.genes}
+            row = test.row_of(self.document.project.gene_set) or 0
+            self._map = closest_map(test.names[row], symbols)
+        self.open.setEnabled(self._map is not None)
+        lack = "No pathway of the library shares enough of this set's genes"
+        self.open.setToolTip(tip(self._map.title if self._map else lack))
+
+    def forget(self) -> None:
+        self._course = self._map = None
+
     def refresh(self) -> None:
+        self._offer_pathway()
         test = self.document.result(SET_TEST) if self.showing("") else None
         if test is None:
             return

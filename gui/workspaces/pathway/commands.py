@@ -80,7 +80,7 @@ class Commands:
             ),
             act("Paste", self._paste, "Ctrl+V"),
             act("Select all", lambda: canvas.select(canvas.pathway.genes), "Ctrl+A"),
-            act("Arrange from top to bottom", self.arrange),
+            act("Arrange", self.arrange),
             act("Zoom to fit", canvas.fit, "F"),
         ]
         act("Next gene", self._next, "N")
@@ -183,6 +183,19 @@ class Commands:
 
         self._edit_later("Arrange", change, self._canvas.fit)
 
+    def make_ready(self) -> None:
+        def change(known: Computation, pathway: Pathway) -> Pathway:
+            return resolve_name("analysis.opening.pathways:readied")(known, pathway)
+
+        self._edit_later("Make the pathway ready", change, self._canvas.fit)
+
+    def choose_again(self) -> None:
+        def change(known: Computation, pathway: Pathway) -> Pathway:
+            preference = resolve_name("analysis.library.opening:preference_of")(known)
+            return fitting.represented(pathway, known.require(PREPARE), preference)
+
+        self._edit_later("Choose the families' genes", change)
+
     def _nudge(self, dx: float, dy: float) -> None:
         genes = self._genes
         self._edit(
@@ -207,6 +220,9 @@ class Commands:
                 change: Change = partial(Pathway.renamed, names={gene: name})
                 instead.addAction(literal(name), partial(self._edit, f"Use {name}", change))
         if states and states.measured[states.genes.index(gene)]:
+            if self._document.project.grouping:
+                build = partial(self._document.build_around, gene)
+                menu.addAction("Build a pathway around this gene", build)
             for group in range(len(states.groups)):
                 menu.addMenu(level_menu(self._document, states, gene, group, menu))
 

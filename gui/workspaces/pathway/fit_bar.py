@@ -1,44 +1,50 @@
-"""How the pathway's nodes match the data, with the one-step remedies."""
+"""What keeps the pathway from being simulated, with the one-step remedies. Else it takes no room."""
 
 from dataclasses import replace
 
+from analysis.library.changes import Changes
 from analysis.pathway import fitting
 from analysis.steps.data import PREPARE
 from analysis.steps.pathway import STATES
 from gui.document import Document
-from gui.widgets.basic import button, prose, row, tip
+from gui.widgets.basic import button, holding, prose, row, tip
 from gui.widgets.panel import Panel
-from gui.workspaces.pathway.commands import directed_both_ways, edit_pathway
+from gui.workspaces.pathway.commands import Commands, directed_both_ways, edit_pathway
 from models.errors import count, name_list
 from models.pathway import Pathway
+from models.samples import Grouping
+
+FEW_STRAYS = 2  # so many unconnected genes may just have been added
 
 
 class FitBar(Panel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__(document)
+        self._commands = commands
+        self._chosen_for: dict[object, Grouping | None] = {}  # by the pathway's identity
         self.text = prose()
-        self.bypass = button(
-            "Bypass the unmeasured", self._bypass, "primary", "A → X → B becomes A → B"
+        self.ready = button(
+            "Make it ready",
+            commands.make_ready,
+            "primary",
+            "Bypass what the data lacks, drop what no arrow joins, and lay the rest out",
         )
+        self.bypass = button("Only bypass", self._bypass, help="A → X → B becomes A → B")
         self.direct = button(
             "Use undirected both ways",
             lambda: edit_pathway(document, "Direct the edges", directed_both_ways),
             help="The simulation ignores edges without a direction. "
             "To direct one, select it and press A, I or R",
         )
-        self.prune = button(
-            "Drop the unconnected",
-            lambda: edit_pathway(
-                document, "Drop unconnected genes", lambda p: p.without(p.unconnected)
-            ),
-        )
-        self.dismiss = button(
-            "OK",
-            lambda: edit_pathway(document, "Dismiss the notes", lambda p: replace(p, notes=())),
-        )
-        layout = row(self.text, self.bypass, self.direct, self.prune, self.dismiss)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.choose = button("Choose again", self._choose_again, "primary")
+        self.dismiss = button("Leave it", self._dismiss)
+        line = row(self.text, self.ready, self.bypass, self.direct, self.choose, self.dismiss)
+        line.setStretch(0, 1)
+        self._line = holding(line)
+        self.setLayout(row(self._line))
+
+    def forget(self) -> None:
+        self._chosen_for.clear()
 
     def _bypass(self) -> None:
         if data := self.document.result(PREPARE):
@@ -49,37 +55,63 @@ class FitBar(Panel):
 
             edit_pathway(self.document, "Bypass unmeasured genes", change)
 
+    def _settle_choice(self) -> None:
+        project = self.document.project
+        self._chosen_for[project.pathway.identity] = project.grouping
+        self.refresh()
+
+    def _choose_again(self) -> None:
+        self._settle_choice()
+        self._commands.choose_again()
+
+    def _dismiss(self) -> None:
+        if self.choose.isVisible():
+            self._settle_choice()
+        else:
+            edit_pathway(self.document, "Dismiss the notes", lambda p: replace(p, notes=()))
+
+    def _outdated_families(self) -> int:
+        """Only after the comparison has changed, since the user may have chosen their genes."""
+        project = self.document.project
+        pathway = project.pathway
+        same = self._chosen_for.setdefault(pathway.identity, project.grouping) == project.grouping
+        if same or not any(node.options for node in pathway.nodes):
+            return 0
+        data, changes = self.document.result(PREPARE), Changes.of(self.document)
+        if not (data and changes):
+            return 0
+        return len(fitting.better_members(pathway, data, changes.preference))
+
     def refresh(self) -> None:
         pathway = self.document.project.pathway
         states = self.document.result(STATES)
         self.setEnabled(states is not None or not self.document.project.dataset)
         if not self.isEnabled():  # it keeps its place while the genes are matched again
             return
-        lacking = (
-            [g for g, found in zip(states.genes, states.measured, strict=True) if not found]
-            if states
-            else []
-        )
-        several = sum(bool(node.options) and node.gene not in lacking for node in pathway.nodes)
+        found = zip(states.genes, states.measured, strict=True) if states else ()
+        lacking = [gene for gene, measured in found if not measured]
         loose = sum(not edge.directed for edge in pathway.edges)
+        strays = len(pathway.unconnected) if pathway.notes and pathway.edges else 0
+        untidy = strays > FEW_STRAYS
+        outdated = self._outdated_families()
         facts = []
         if lacking:
-            matched = len(pathway.nodes) - len(lacking)
-            facts.append(f"{matched:,} of {count(len(pathway.nodes), 'node')} matched.")
-            facts.append(f"Not in the data: {name_list(lacking, 4)}.")
-        if several:
-            facts.append(f"{several:,} stand for several genes: right-click to choose.")
+            facts.append(f"Not in the data: {name_list(lacking, 3)}.")
+        if untidy:
+            facts.append(f"{strays:,} unconnected.")
         if loose:
             facts.append(f"{count(loose, 'edge')} without a direction, not simulated.")
         if any(edge.suggested for edge in pathway.edges):
             facts.append("Dash-dotted arrows are suggested by the data.")
-        facts += pathway.notes
-        hint = "Double-click to add a gene. Drag one gene onto another to connect them. Right-click for more."
-        self.text.setText(" ".join(facts) or hint)
+        if outdated:
+            families = count(outdated, "family has", "families have")
+            facts.append(f"In this comparison, {families} a more informative gene.")
+        self._line.setVisible(bool(facts))
+        self.text.setText(" ".join(facts))
         self.text.setToolTip(tip(", ".join(lacking)))
+        has_arrows = loose < len(pathway.edges)
+        self.ready.setVisible(bool(states and has_arrows and (lacking or untidy or loose)))
         self.bypass.setVisible(bool(lacking))
-        self.direct.setVisible(bool(loose) and not lacking)
-        self.prune.setVisible(
-            bool(pathway.notes and pathway.edges and pathway.unconnected) and not lacking
-        )
-        self.dismiss.setVisible(bool(pathway.notes) and not lacking)
+        self.direct.setVisible(bool(loose))
+        self.choose.setVisible(bool(outdated))
+        self.dismiss.setVisible(bool(outdated or (untidy and not lacking)))

@@ -10,6 +10,7 @@ from gui.widgets.basic import button, column, label, prose, row, tip
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import Panel
 from gui.widgets.settings_form import SettingsForm
+from gui.workspaces.targets.onward import ToPathway
 from models.errors import InputError
 from models.results.targets import DRUGS_HELP, DrugRow
 
@@ -53,6 +54,7 @@ class TargetsSide(Panel):
         self.why = prose(role="")
         self.drugs_of = label(role="heading", wrap=True)
         self.drugs = DrugList()
+        self.onward = ToPathway(document)
         self.own = prose()
         self.add = button(
             "Add your own regulons…",
@@ -69,6 +71,7 @@ class TargetsSide(Panel):
             self.why,
             self.drugs_of,
             self.drugs,
+            self.onward,
             self.add,
             row(self.own, self.remove),
             spacing=5,
