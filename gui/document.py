@@ -116,7 +116,10 @@ class Document(QObject):
         return project if same else replace(project, **view)
 
     def _restore(self, project: Project) -> None:
-        self._show(self.viewed(project))
+        project = self.viewed(project)
+        if project.pushes and project.pathway.identity is not self.project.pathway.identity:
+            project = replace(project, pushes=())  # they would dim a pathway that they were not for
+        self._show(project)
 
     def look_at(self, **view: Any) -> None:
         self._show(replace(self._committed, **view))

@@ -44,12 +44,17 @@ def order_library(test: GeneTest, targets: Targets, monitor: Monitor) -> Shelf:
     maps = list(library().values())
     drawn = frozenset().union(*(map.genes for map in maps))
     symbols = [symbol for symbol in changes.place_of if symbol in drawn]
-    if not symbols:
-        raise InputError(
-            "The library is for human, mouse and rat genes, and the data has none of its genes."
-        )
     # From here on a gene is its number among those, so the lowest is the most informative.
     number = {symbol: i for i, symbol in enumerate(symbols)}
+    measured = [
+        [own for node in map.nodes if (own := [number[g] for g in node if g in number])]
+        for map in maps
+    ]
+    if max(map(len, measured)) < LEAST_NODES:
+        raise InputError(
+            "The library is for human, mouse and rat genes, and the data has too few of them to "
+            "order it."
+        )
     places = np.array([changes.place_of[symbol] for symbol in symbols])
     z = ndtri((midranks(np.abs(changes.t[places])) - 0.5) / len(places)).tolist()
     strength = np.log1p(np.abs(targets.activity)) * (targets.evidence > NONE)
@@ -68,10 +73,6 @@ def order_library(test: GeneTest, targets: Targets, monitor: Monitor) -> Shelf:
         best = places[sorted(min(node) for node in nodes)[:LEADING]].tolist()
         return ", ".join(f"{targets.genes[p]} {'↑' if changes.rises[p] else '↓'}" for p in best)
 
-    measured = [
-        [own for node in map.nodes if (own := [number[g] for g in node if g in number])]
-        for map in maps
-    ]
     scores = np.array([score(nodes) for nodes in measured])
     order = np.argsort(-scores, kind="stable").tolist()
     return Shelf(

@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 
 from analysis.library.changes import Changes
 from analysis.library.opening import showing
+from analysis.pathway.fitting import human_symbols
 from analysis.pathway.layout import arranged
 from analysis.results import Computation
 from analysis.steps.data import PREPARE
@@ -37,8 +38,7 @@ def _is_minor_way(source: str, target: str) -> bool:
 
 def with_known_edges(pathway: Pathway, data: Expression, genes: Collection[str]) -> Pathway:
     """Add the best known edges between these of its genes and any of them. Drawn edges stay."""
-    rows = {gene: data.index.find(gene) for gene in pathway.genes}
-    symbols = {data.index.human_symbol(row): g for g, row in rows.items() if row is not None}
+    symbols = {symbol: gene for gene, symbol in human_symbols(pathway, data).items()}
     drawn = {edge.ends for edge in pathway.edges}
     edges: list[Edge] = []
     for target, gene in symbols.items():
@@ -83,7 +83,8 @@ class Surroundings:
 
     def _is_signalled(self, source: str, target: str) -> bool:
         """Its activity has changed, and the edge is more than a step of transcription."""
-        drawn = knowledge.known_links()[source, target].maps > 0
+        link = knowledge.known_links()[source, target]
+        drawn = link.maps >= WELL_DRAWN or not link.in_regulon
         return drawn and bool(self._changes.telling[self._changes.place_of[target]])
 
     def below(self, gene: str) -> list[str]:

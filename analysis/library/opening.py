@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from analysis.library.changes import Changes
-from analysis.pathway.fitting import Preference, better_members, trimmed
+from analysis.pathway.fitting import Preference, better_members, trimmed, with_known_signs
 from analysis.results import Computation
 from analysis.steps.data import PREPARE
 from models.errors import InputError
@@ -42,7 +42,7 @@ def fitted(map: Map, data: Expression, preference: Preference) -> Pathway:
         from analysis.pathway.layout import arranged  # numba would slow every other opening
 
         pathway = arranged(pathway)
-    return pathway.renamed(better_members(pathway, data, preference))
+    return with_known_signs(pathway.renamed(better_members(pathway, data, preference)), data)
 
 
 def library_pathways(work: Computation, informative: bool = True) -> Iterator[tuple[str, Pathway]]:

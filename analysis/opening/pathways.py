@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from analysis.library.opening import preference_of, with_library_pathway
-from analysis.pathway.fitting import matched, represented, trimmed
+from analysis.pathway.fitting import matched, represented, trimmed, with_known_signs
 from analysis.results import Computation, Results
 from analysis.steps.data import PREPARE
 from models.expression import Expression
@@ -40,17 +40,20 @@ def with_pathway(
 ) -> Project:
     """From a file or, for an id such as WP179 that names none, from the library.
 
-    A map's family takes its most informative gene, or else its first measured one. A user's own
-    drawing keeps its genes and places. `results` may spare preparing the data and ranking the
-    targets again.
+    With `informative`, a map's family takes its most informative gene rather than its first
+    measured one, and an unsigned edge its known sign. A user's own drawing stays as it is.
+    `results` may spare preparing the data and ranking the targets again.
     """
     work = Computation(project, results or Results(), monitor)
     if ID.fullmatch(str(path)) and not path.is_file():
         return with_library_pathway(work, str(path), informative)
     pathway, published = read_drawing(path)
-    if data := work.result(PREPARE):
-        choosing = informative and published and any(node.options for node in pathway.nodes)
-        pathway = represented(pathway, data, preference_of(work) if choosing else {})
+    data = work.result(PREPARE)
+    if data and published and informative:
+        preference = preference_of(work) if any(node.options for node in pathway.nodes) else {}
+        pathway = with_known_signs(represented(pathway, data, preference), data)
+    elif data:
+        pathway = matched(pathway, data)
     if not _has_places(pathway) or (published and data):
         pathway = _arranged(pathway)
     return project.with_new_pathway(pathway)

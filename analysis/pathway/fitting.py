@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from models.errors import InputError, count, name_list
 from models.expression import Expression
+from models.formats import knowledge
 from models.formats.gene_ids import entrez_symbols
 from models.names import ordinary
 from models.pathway import Edge, Node, Pathway, is_metabolite, joined
@@ -54,6 +55,28 @@ def better_members(pathway: Pathway, data: Expression, preference: Preference) -
 
 def represented(pathway: Pathway, data: Expression, preference: Preference) -> Pathway:
     return matched(pathway.renamed(better_members(pathway, data, preference)), data)
+
+
+def human_symbols(pathway: Pathway, data: Expression) -> dict[str, str]:
+    """Of its measured genes."""
+    rows = ((gene, data.index.find(gene)) for gene in pathway.genes)
+    return {gene: data.index.human_symbol(row) for gene, row in rows if row is not None}
+
+
+def with_known_signs(pathway: Pathway, data: Expression) -> Pathway:
+    """A map may say that JAK2 phosphorylates STAT1, and leave it to others what that does."""
+    symbols = human_symbols(pathway, data)
+    signed = []
+    for edge in pathway.edges:
+        if edge.directed and not edge.sign and all(end in symbols for end in edge.ends):
+            link = knowledge.known_links().get((symbols[edge.source], symbols[edge.target]))
+            if link and link.maps and link.sign:
+                signed.append(replace(edge, sign=link.sign))
+    if not signed:
+        return pathway
+    names = name_list([f"{e.source} {'→' if e.sign > 0 else '⊣'} {e.target}" for e in signed], 20)
+    note = f"Drawn without a sign, and given the one that other maps draw: {names}."
+    return replace(pathway.with_edges(signed), notes=(*pathway.notes, note))
 
 
 def bypassed(pathway: Pathway, genes: Collection[str]) -> Pathway:

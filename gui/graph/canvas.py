@@ -17,6 +17,7 @@ from models.pathway import Pathway
 
 INNER_RIM = 5  # a drag from this near a gene's border draws an edge
 INDENT = 10  # of the legend
+FINER_PRINT = 1.35  # names can be so much smaller on paper
 PAGE_WIDTH = 720  # in pixels on a screen, to which a printed page is likened
 EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
@@ -97,7 +98,7 @@ class Canvas(ZoomView):
         scene.show(self.graph.drawing, theme)
         view.setScene(scene)
         scale = max(1, scene.extent.width() / PAGE_WIDTH, scene.extent.height() / PAGE_WIDTH)
-        scene.set_zoom(1 / scale)
+        scene.set_zoom(min(FINER_PRINT / scale, 1))
         box = scene.itemsBoundingRect()
         legend = Legend(scene.drawing, theme, scene.detailed, PAGE_WIDTH)
         strip = Strip(legend.height, lambda painter, own: legend.paint(painter, own.topLeft()))

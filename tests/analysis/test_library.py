@@ -134,6 +134,15 @@ def test_a_family_takes_its_most_informative_gene(tmp_path):
     assert [(n.gene, n.x, n.y) for n in again.nodes] == [("G1", 3, 7), ("G9", 500, 900)]
 
 
+def test_a_maps_unsigned_edge_takes_its_known_sign(work, tmp_path):
+    entries = "".join(f'<entry id="{n}" name="hsa:{n}" type="gene"/>' for n in (3717, 6772))
+    edge = '<relation entry1="3717" entry2="6772"><subtype name="phosphorylation"/></relation>'
+    (path := tmp_path / "map.xml").write_text(f"<pathway>{entries}{edge}</pathway>")
+    for informative, sign in ((True, 1), (False, 0)):
+        project = with_pathway(work.project, path, SILENT, work.results, informative)
+        assert project.pathway.edges == (Edge("JAK2", "STAT1", sign),)
+
+
 def test_bypassing_leaves_out_currency_and_hubs():
     hub = "\n".join(f"S{i} -> cAMP -> T{i}" for i in range(6))
     pathway = parse_pathway(f"A -> ATP -> B -> DAG -| C -- D\n{hub}").finish()

@@ -65,10 +65,12 @@ def test_a_target_opens_or_builds_its_pathway(reader):
     reader.settle()
     assert reader.window.current == "Pathway"
     assert any(edge.source == "RELA" for edge in reader.project.pathway.edges)
+    reader.document.look_at(pushes=(("RELA", -1),))
     reader.go("Targets")
     reader.click(onward.build)
     reader.settle()
     assert (reader.window.current, reader.project.pathway.name) == ("Pathway", "Around RELA")
+    assert not reader.project.pushes
 
 
 def test_a_gene_set_opens_its_pathway(reader):

@@ -52,9 +52,7 @@ class Editor(Panel):
         self.canvas.menu_wanted.connect(self.commands.show_menu)
         self.canvas.gene_wanted.connect(self._offer_field)
         self.canvas.curve_wanted.connect(self.commands.open_curve)
-        self.names = choice(
-            lambda i: document.change("Switch pathway", active_pathway=i, pushes=())
-        )
+        self.names = choice(lambda i: document.change("Switch pathway", active_pathway=i))
         self.names.setMinimumWidth(130)
         self.colouring = choice(lambda _: self.refresh(), COLOURINGS)
         self._place: tuple[float, float] | None = None
@@ -154,9 +152,7 @@ class Editor(Panel):
         return False
 
     def _new(self, pathway: Pathway) -> None:
-        self.document.edit(
-            "Add a pathway", replace(self.document.project.with_new_pathway(pathway), pushes=())
-        )
+        self.document.edit("Add a pathway", self.document.project.with_new_pathway(pathway))
 
     def _rename(self) -> None:
         if name := ask_text(
