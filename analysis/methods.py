@@ -3,9 +3,9 @@
 import platform
 from importlib import import_module
 
+from analysis.preparation.account import data as data
 from models import VERSION
 from models.errors import count, name_list
-from models.expression import Expression
 from models.project import Project
 from models.results.ranking import Ranking, Stability
 
@@ -54,23 +54,6 @@ SET_SOURCES = {
 }
 
 
-def data(project: Project, prepared: Expression) -> str:
-    scales = {
-        "log2": "were taken as log2",
-        "take-log": "were transformed as log2(max(x, 0) + 1)",
-        "counts": f"were filtered, normalised by TMM ({TMM}) and turned into log2 counts per million",
-        "linear": "were left linear",
-    }
-    text = " ".join(
-        f"The values of {item.source.name} {scales[step.scale]}, and rows missing in over "
-        f"{item.recipe.most_missing}% of the samples were dropped."
-        for item, step in zip(project.data.inputs, prepared.steps, strict=True)
-    )
-    text += " Of several rows for one gene, that with the highest mean was kept."
-    if len(prepared.steps) > 1:
-        text += " The data sets were joined on genes and quantile-normalised."
-    genes = count(len(prepared.genes), "gene")
-    return f"{text} The analysis used {genes} and took {project.design.comparison}."
 
 
 def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> str:
@@ -81,10 +64,21 @@ def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> 
     smoothing = (
         f", with {levels.smoothing:g} samples' worth of smoothing" if levels.smoothing else ""
     )
+    if project.published_pathway:
+        model = (
+            f"Expression was cut into three levels at {levels.threshold:g} SD from the mean of "
+            f"{baseline}, and each gene's table was counted over both groups{smoothing}."
+        )
+    else:
+        model = (
+            "Each gene's activity, from its regulon, its pathway's footprint and its mRNA, was cut "
+            f"into three levels at {levels.threshold:g} SD. Its table started from the drawn signs, "
+            f"worth {ranking.model.prior_worth:g} samples a row, and was counted in the group in "
+            "which the pathway started."
+        )
     text = [
-        f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}). Expression "
-        f"was cut into three levels at {levels.threshold:g} SD from the mean of {baseline}, and each "
-        f"gene's table was counted over both groups{smoothing}."
+        f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}).",
+        model,
     ]
     if suggested := sum(edge.suggested for edge in way.edges):
         text.append(f"{count(suggested, 'edge')} had been inferred from the same data.")
@@ -101,6 +95,8 @@ def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> 
         f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
         f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}."
     )
+    if not ranking.complete:
+        text.append("Pairs and triples were grown from the best smaller interventions.")
     if stability:
         text.append(f"Stability was judged on {stability.resamples} resamples within the groups.")
     return " ".join(text)

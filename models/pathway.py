@@ -24,6 +24,11 @@ def is_metabolite(name: str) -> bool:
     return name.startswith("[") and name.endswith("]")
 
 
+def require_size(name: str, genes: int) -> None:
+    if genes > MAX_GENES:
+        raise InputError(f"{name} has {genes:,} genes; a pathway can have {MAX_GENES} at most.")
+
+
 @dataclass(frozen=True)
 class Node:
     gene: str
@@ -31,12 +36,16 @@ class Node:
     y: float = 0
     options: tuple[str, ...] = ()  # all of its genes, where it stands for several
 
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.options or (self.gene,)
+
 
 @dataclass(frozen=True)
 class Edge:
     source: str
     target: str
-    sign: int = 1  # 1 activates, -1 inhibits, 0 unknown; for display only
+    sign: int = 1  # 1 activates, -1 inhibits, 0 unknown
     directed: bool = True  # the model ignores an edge that is not
     suggested: bool = False  # by the data, and not yet confirmed by the user
 
@@ -92,10 +101,7 @@ class Pathway:
 
     def __post_init__(self) -> None:
         genes = set(self.genes)
-        if len(genes) > MAX_GENES:
-            raise InputError(
-                f"{self.name} has {len(genes):,} genes; a pathway can have {MAX_GENES} at most."
-            )
+        require_size(self.name, len(genes))
         if len(genes) < len(self.nodes) or any(not genes >= set(e.ends) for e in self.edges):
             raise InputError(f"{self.name} repeats a gene, or has an edge to one that it lacks.")
 
@@ -114,6 +120,16 @@ class Pathway:
         linked = {gene for edge in self.edges for gene in edge.ends}
         return [gene for gene in self.genes if gene not in linked]
 
+    def gene_edges(self) -> list[Edge]:
+        """Each edge, once for every two genes that its ends stand for."""
+        members = {node.gene: node.members for node in self.nodes}
+        return [
+            Edge(source, target, edge.sign, edge.directed)
+            for edge in self.edges
+            for source in members[edge.source]
+            for target in members[edge.target]
+        ]
+
     @cached_property
     def topology(self) -> Topology:
         genes = tuple(sorted(self.genes))
@@ -123,6 +139,16 @@ class Pathway:
             if edge.directed:
                 sources[index[edge.target]].add(index[edge.source])
         return Topology(genes, tuple(tuple(sorted(found)) for found in sources))
+
+    @cached_property
+    def signs(self) -> tuple[tuple[int, ...], ...]:
+        """Those of each gene's predictors, in the topology's order."""
+        genes = self.topology.genes
+        sign = {edge.ends: edge.sign for edge in self.edges if edge.directed}
+        return tuple(
+            tuple(sign[genes[source], gene] for source in sources)
+            for gene, sources in zip(genes, self.topology.predictors, strict=True)
+        )
 
     def free_place(self) -> tuple[float, float]:
         """The first place on a grid, four wide, that no gene is near."""
@@ -158,14 +184,15 @@ class Pathway:
         return replace(self, nodes=tuple(nodes))
 
     def renamed(self, names: Mapping[str, str]) -> "Pathway":
-        """Nodes that get one name become one node."""
+        """Nodes that get one name become one node, which can stand only for genes of both."""
         new = {gene: names.get(gene, gene) for gene in self.genes}
         nodes: dict[str, Node] = {}
         for node in self.nodes:
             gene = new[node.gene]
             options = node.options
             if gene in nodes:
-                options = tuple(dict.fromkeys((*nodes[gene].options, *options)))
+                shared = tuple(option for option in options if option in nodes[gene].options)
+                options = shared if len(shared) > 1 else ()
             nodes[gene] = replace(node, gene=gene, options=options)
         edges = (
             replace(e, source=new[e.source], target=new[e.target])

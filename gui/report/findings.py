@@ -8,12 +8,13 @@ import numpy as np
 
 from analysis import methods
 from analysis.genes import methods as gene_methods
+from analysis.preparation import account
 from analysis.preparation.groups import group_warnings
 from analysis.results import Computation, Results, Step
 from analysis.steps.data import OVERVIEW, PREPARE
 from analysis.steps.genes import GENE_TEST, SET_TEST
 from analysis.steps.network import HEAT_MAP
-from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES
+from analysis.steps.pathway import COST, RANKING, STABILITY, STEADY, SUPPORT, TABLES, VERDICT
 from gui.figures.heat_map import HeatMapFigure
 from gui.figures.pathway import ChartsFigure, ChartsView, LevelsFigure
 from gui.figures.samples import SamplesFigure, SamplesView
@@ -23,8 +24,8 @@ from gui.graph.drawing import drawing_of
 from gui.report.coexpression import coexpression
 from gui.report.network import network
 from gui.report.parts import Listing, Part, Picture
-from models.errors import count, name_list
-from models.results.ranking_table import easier_way, finding, ranking_table
+from models.errors import count, name_list, sentences
+from models.results.ranking_table import easier_way, pair_note, ranking_table, stability_note
 from models.settings import Paper
 
 MOST_UNASKED_SECONDS = 60
@@ -57,12 +58,13 @@ class Findings:
         for item, step in zip(project.data.inputs, data.steps, strict=True):
             source = item.source
             yield " ".join((f"{source.name}.", source.summary, *source.notes, source.credit))
-            yield " ".join((step.scaling, step.gaps, step.naming, *step.warnings))
+            yield " ".join((step.scaling, step.normalising, step.gaps, step.naming, *step.warnings))
         excluded = project.data.excluded
         groups = ", ".join(f"{g.name} ({len(g.samples)})" for g in project.design.groups)
         yield f"Analysed: {data.shape}. Groups: {groups}. {data.joining}"
         if excluded:
             yield f"Left out: {name_list(excluded, 200)}."
+        yield account.failures(data)
         yield from group_warnings(project)
         if overview := work.result(OVERVIEW):
             caption = "Each sample's values, and the samples' first two principal components."
@@ -94,7 +96,7 @@ class Findings:
         slow = cost and cost.seconds > MOST_UNASKED_SECONDS
         ranked = cost and (not slow or self._asked.result(RANKING, project))
         if support := work.result(SUPPORT):
-            yield f"{project.pathway.size}. {support.verdict(project.pathway)}"
+            yield f"{project.pathway.size}. {support.verdict(project.pathway, project.published_pathway)}"
         caption = "The pathway, with each gene's level in each group."
         rows = np.ptp([node.y for node in project.pathway.nodes])
         paper = Paper(height=int(np.clip(rows / 6 + 20, 50, 150)))
@@ -104,12 +106,13 @@ class Findings:
                 f"{stem}-levels", "The levels, by sample.", LevelsFigure, model, Paper(height=55)
             )
         if cost and ranked and (rankings := work.result(RANKING)):
-            stability = work.result(STABILITY)
+            wanted = project.published_pathway or self._was_run(STABILITY)
+            stability = work.result(STABILITY) if wanted else None
             ranking = rankings[project.reverse]
             self._methods.append(methods.pathway(project, ranking, stability))
-            yield " ".join(
-                filter(None, (finding(ranking, stability), easier_way(rankings), cost.reason))
-            )
+            verdict = work.require(VERDICT)
+            yield sentences(verdict.text, verdict.control, stability_note(ranking, stability))
+            yield sentences(pair_note(ranking), easier_way(rankings), cost.reason)
             for way in (ranking, rankings[not project.reverse]):
                 yield Listing(
                     f"{stem}-interventions{'-reverse' if way is rankings[1] else ''}",

@@ -145,7 +145,7 @@ def test_samples_keep_their_groups_when_another_file_goes(user, tmp_path, monkey
 def test_a_gene_added_during_arrange_stays(user, saved, slow_arranging):
     editor = user.go("Pathway")[0]
     editor.commands.arrange()
-    user.document.send_to_pathway(["G9"])
+    editor.commands.add_text("G9")
     slow_arranging.set()
     user.settle()
     assert "G9" in user.project.pathway.genes
@@ -243,19 +243,22 @@ def test_nothing_of_the_view_survives_new(user, saved, monkeypatch):
 
 
 def test_a_second_pathway_shows_nothing_of_the_first(user, saved):
+    user.document.edit("", user.project.with_pathway_preset(True))
     _, side, below = user.go("Pathway")
-    ranking = below.widget(0)
-    assert ranking.finding.isVisible()
-    user.document.edit("", user.project.with_new_pathway(user.project.pathway.without(["G3"])))
-    user.settle()
-    assert not (ranking.finding.isVisible() or ranking.table.view.isVisible())
+    ranking, finding = below.widget(0), user.window.workspaces["Pathway"].top.text
     user.click(side.bar.run)
     user.settle()
-    assert "3 differing genes" in ranking.finding.text()
-    user.document.change("", active_pathway=0)
-    assert "3 differing genes" not in ranking.finding.text()
+    first = finding.text()
+    user.document.edit("", user.project.with_new_pathway(user.project.pathway.without(["G3"])))
     user.settle()
-    assert "4 differing genes" in ranking.finding.text()
+    assert finding.text().startswith("Press Run") and not ranking.table.view.isVisible()
+    user.click(side.bar.run)
+    user.settle()
+    assert finding.text() != first and ranking.table.view.isVisible()
+    user.document.change("", active_pathway=0)
+    user.settle()
+    assert finding.text() == first
+    assert ranking.table.view.isVisible()
 
 
 def test_a_copy_keeps_the_ranking_when_its_original_moves_on(user, saved):

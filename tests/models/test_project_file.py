@@ -18,6 +18,7 @@ from analysis.steps.network import EDGE_SCORES, HEAT_MAP, SHAPE
 from analysis.steps.pathway import RANKING, STABILITY
 from models.coexpression_settings import CallSettings
 from models.errors import InputError
+from models.formats.migration.data import RECIPE
 from models.formats.replacing import replacing
 from models.monitor import SILENT
 from models.recipe import Recipe
@@ -234,7 +235,7 @@ def test_a_failed_write_leaves_the_old_file(saved, number, words):
 def test_the_results_of_format_1_open_whole():
     project, results = loaded(REFERENCE / "format-1-results.coexpath")
     expected = small_project()
-    recipe = Recipe(species="human", names="first-release")
+    recipe = Recipe(species="human", names="first-release", **RECIPE)
     expected = replace(expected, dataset=expected.data.with_input(0, recipe=recipe))
     for part in (
         "dataset",
@@ -249,8 +250,8 @@ def test_the_results_of_format_1_open_whole():
     assert results.result(CALLS, project).screen is results.result(SCREEN, project)
     ranking = results.result(RANKING, project)[0]
     assert finding(ranking, results.result(STABILITY, project)) == (
-        "Holding G0 down brings 3.15 of the 4 differing genes to the level of well; "
-        "it stays among the best five in 100% of 200 resamples."
+        "Holding G0 down brings 3.15 of the 4 differing genes to the level of well. With each gene's "
+        "samples shuffled it scores 1.8, against 3.1. It stays among the best five in 100% of 200 resamples."
     )
 
 

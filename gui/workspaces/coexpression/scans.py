@@ -14,10 +14,10 @@ from analysis.steps.data import PREPARE
 from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.gene_field import GeneField
-from gui.widgets.progress import RunBar, duration
+from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
 from gui.workspaces.coexpression.listing import BY_GENE, PairListing
-from models.errors import sentences
+from models.errors import duration, sentences
 from models.monitor import Monitor
 from models.results.pair import Gallery
 from models.results.scan import Scan

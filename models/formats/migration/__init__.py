@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from models.design import Covariate
-from models.formats.migration import coexpression, data, network
+from models.formats.migration import coexpression, data, network, pathway
 from models.formats.migration.keys import with_groups
 from models.project import Project
 
@@ -41,6 +41,9 @@ RESULTS: dict[str, Callable[[Json], Json]] = {
     "gene_test": with_groups,
     **coexpression.RESULTS,
     **network.RESULTS,
+    "tables": pathway.model,
+    "cost": lambda old: old | {"complete": True},
+    "ranking": lambda old: [pathway.ranking(way) for way in old],
     # It is clustered again on opening, and these stand in for its trees until then.
     "heat_map": lambda old: old | {"gene_tree": old["values"], "sample_tree": old["values"]},
 }
@@ -51,8 +54,8 @@ def work(content: Json, file_format: int) -> Json:
         return content
     content = MAY_LACK | content
     pathways = [
-        pathway | {"edges": [{"suggested": False} | edge for edge in pathway["edges"]]}
-        for pathway in content["pathways"]
+        drawn | {"edges": [{"suggested": False} | edge for edge in drawn["edges"]]}
+        for drawn in content["pathways"]
     ]
     added = {
         "comparisons": [],
@@ -62,11 +65,16 @@ def work(content: Json, file_format: int) -> Json:
         "gene": "",
         "gene_set": ["", ""],
         "against": "",
+        "target": "",
+        "targets": {"action": "both", "drugs": "all"},
+        "regulons": None,
         "sets": {"collection": "all", "smallest": 4, "largest": 500},
         "heat_map": {"genes": "network", "most": 30},
         "genes": content["genes"] | {"trend": "off"},
         **coexpression.work(content),
         **network.work(content),
+        "levels": content["levels"] | {"model": "published"},
+        "simulation": pathway.settings(content["simulation"]),
     }
     del content["covariate"]
     return content | added | {"pathways": pathways} | data.work(content)
