@@ -54,8 +54,6 @@ SET_SOURCES = {
 }
 
 
-
-
 def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> str:
     way = project.pathway
     levels = project.levels

@@ -36,7 +36,9 @@ def variants():
             edges=EdgeSettings("fitted"),
             simulation=SimulationSettings("reach"),
         ),
-        "published": base.with_network_preset(True).with_pairs_preset(True).with_pathway_preset(True),
+        "published": base.with_network_preset(True)
+        .with_pairs_preset(True)
+        .with_pathway_preset(True),
         "rewired": replace(
             base, scan=replace(base.scan, by="difference"), edges=EdgeSettings("predictors")
         ),

@@ -106,7 +106,7 @@ class Findings:
                 f"{stem}-levels", "The levels, by sample.", LevelsFigure, model, Paper(height=55)
             )
         if cost and ranked and (rankings := work.result(RANKING)):
-            wanted = project.published_pathway or self._was_run(STABILITY)
+            wanted = project.published_pathway or self._asked.latest(STABILITY, project) is not None
             stability = work.result(STABILITY) if wanted else None
             ranking = rankings[project.reverse]
             self._methods.append(methods.pathway(project, ranking, stability))

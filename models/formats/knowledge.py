@@ -36,6 +36,11 @@ class KnownLink(NamedTuple):
     in_regulon: bool  # CollecTRI has it, so it acts on the mRNA
     maps: int = 0  # how many pathways draw it
 
+    @property
+    def origin(self) -> str:
+        sources = {"CollecTRI": self.in_regulon, "WikiPathways": self.maps > 0}
+        return ", ".join(name for name, knows in sources.items() if knows)
+
 
 def _drawn_signs() -> dict[tuple[str, str], list[int]]:
     """For each two genes, the sign in each of the library's maps that joins them."""
