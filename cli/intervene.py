@@ -79,7 +79,9 @@ def pathway_computation(options: Namespace, monitor: Monitor) -> Computation:
     simulation = settings_from(options, preset.simulation)
     levels = settings_from(options, preset.levels)
     work = computation_from(options, monitor)
-    project = with_pathway(work.project, options.pathway, monitor, work.results)
+    project = with_pathway(
+        work.project, options.pathway, monitor, work.results, informative=not options.published
+    )
     lacking = sorted(set(project.pathway.genes).difference(work.require(PREPARE).genes))
     if lacking and not options.bypass:
         raise InputError(
