@@ -7,12 +7,13 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from gui.document import Topic
 from gui.faults import Faults
+from gui.given_files import GivenFiles
 from gui.scheduler import WARM_UP
 from gui.tasks import Task
 from gui.theme import apply_theme, system_theme
@@ -42,16 +43,18 @@ def warm_up(window: Window) -> None:
 
 
 class Application(QApplication):
-    file_given = Signal(Path)  # macOS hands over a double-clicked file this way
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+        self.given = GivenFiles(self)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):
-            self.file_given.emit(Path(event.file()))
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.given.add(Path(event.file()))
         return super().event(event)
 
 
 def make_application() -> Application:
-    app = Application(sys.argv[:1])
+    app = Application()
     app.setDesktopFileName("coexpath")
     app.setOrganizationName("Coexpath")
     app.setApplicationName("Coexpath")
@@ -76,10 +79,10 @@ def launch(paths: list[Path]) -> int:
         window.document.changed.emit()
 
     app.styleHints().colorSchemeChanged.connect(follow_system)
-    app.file_given.connect(lambda path: window.files.open([path]))
+    app.given.gathered.connect(window.files.open)
     if window.height() > window.screen().availableGeometry().height() - TITLE_BAR:
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
-    QTimer.singleShot(0, lambda: window.files.open(paths))
+    app.given.start(paths)
     QTimer.singleShot(100, lambda: warm_up(window))
     return app.exec()

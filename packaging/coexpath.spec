@@ -70,6 +70,7 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleExecutable": "coexpath-gui",
             "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {
@@ -77,7 +78,14 @@ if sys.platform == "darwin":
                     "CFBundleTypeRole": "Editor",
                     "LSHandlerRank": "Owner",
                     "LSItemContentTypes": [kind],
-                }
+                },
+                {
+                    # The Dock icon takes any file or folder, and Coexpath is no file's default.
+                    "CFBundleTypeName": "Data",
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "None",
+                    "LSItemContentTypes": ["public.data", "public.folder"],
+                },
             ],
             "UTExportedTypeDeclarations": [
                 {
