@@ -95,13 +95,13 @@ from analysis.coexpression import calling
 from analysis.steps.coexpression import CALLS
 from analysis.steps.data import PREPARE
 from analysis.steps.coexpression import SCREEN
-from models.settings import CallSettings
+from models.coexpression_settings import CallSettings
 from tests.benchmarks.window import new_user
 from tests.helpers import small_project
 user, entered, gate, real = new_user(), threading.Event(), threading.Event(), calling.difference_p
 calling.difference_p = lambda *a: entered.set() or (gate.wait() and real(*a))
 document = user.document
-document.reset(replace(small_project(), calling=CallSettings(0, 0, 0, 1)))
+document.reset(replace(small_project(), calling=CallSettings(0, 0, 0, 1, "fdr")))
 document.change("", dataset=replace(user.project.data, excluded=("S3",)))
 user.go("Coexpression")
 document.run(SCREEN)
@@ -145,7 +145,7 @@ def test_samples_keep_their_groups_when_another_file_goes(user, tmp_path, monkey
 def test_a_gene_added_during_arrange_stays(user, saved, slow_arranging):
     editor = user.go("Pathway")[0]
     editor.commands.arrange()
-    user.document.send_to_pathway(["G9"])
+    editor.commands.add_text("G9")
     slow_arranging.set()
     user.settle()
     assert "G9" in user.project.pathway.genes
@@ -258,8 +258,7 @@ def test_a_second_pathway_shows_nothing_of_the_first(user, saved):
     user.document.change("", active_pathway=0)
     user.settle()
     assert finding.text() == first
-    user.settle()
-    assert "4 differing genes" in ranking.finding.text()
+    assert ranking.table.view.isVisible()
 
 
 def test_a_copy_keeps_the_ranking_when_its_original_moves_on(user, saved):

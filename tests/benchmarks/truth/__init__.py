@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-PARTS = ("sets", "targets", "pathways")
+PARTS = ("sets", "planted", "pairs", "scans", "networks", "targets", "pathways", "library")
 
 
 def run():
