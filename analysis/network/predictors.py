@@ -130,13 +130,16 @@ def several_predictors(
     size = min(NEIGHBOURS + 1, len(alike))
     nearest = np.argpartition(-alike, size - 1, axis=1)[:, :size]
     shares = np.take_along_axis(alike, nearest, axis=1)
-    shares /= shares.sum(axis=1, keepdims=True)
     by_target = np.ascontiguousarray(weights[sources].T)
-    averaged = np.zeros_like(by_target)
+    summed = np.zeros_like(by_target)
     for neighbour, share in zip(nearest.T, shares.T, strict=True):
         monitor.check()
-        averaged += share[:, None] * by_target[neighbour]
-    weights[sources] = averaged.T
+        summed += share[:, None] * by_target[neighbour]
+    # A gene never predicts itself, so as a neighbour it has no say about its own edge.
+    without_say = np.zeros_like(alike)
+    np.put_along_axis(without_say, nearest, shares, axis=1)
+    np.fill_diagonal(without_say, 0)
+    weights[sources] = (summed / (shares.sum(axis=1, keepdims=True) - without_say[:, sources])).T
     np.fill_diagonal(weights, 0)
     return weights
 

@@ -55,7 +55,7 @@ def test_spikes_and_silent_genes_do_not_lead():
     values[1] = values[0] + rng.normal(0, 0.5, 60)
     values[3] = 8 + (values[2] - 8) ** 2 + rng.normal(0, 0.4, 60)
     values[10:20, 7] += 40
-    values[20:30, 8:] = 0
+    values[20:30, 8:] = 4
     project = project_of(values)
     close, curved = (
         GENOME_SCAN.run(replace(project, scan=ScanSettings(by))) for by in ("cod", "nonlinear")
@@ -71,7 +71,7 @@ def test_unrelated_skewed_genes_give_no_finding(by):
     scans = [
         GENOME_SCAN.run(
             replace(
-                described(np.random.default_rng(seed).gamma(0.5, 1, (150, 40))),
+                described(8 + np.random.default_rng(seed).gamma(0.5, 1, (150, 40))),
                 scan=ScanSettings(by, top=50),
             )
         )

@@ -83,7 +83,7 @@ def test_dragging_a_control_point_sets_m_in_one_undo_step(example):
     shown = panel.figure.result  # before the release, and with no turn of the event loop
     assert shown.fit.groups[0].interval == 10
     assert shown.fit.groups[0].cod == pytest.approx(slow.cod_b(group.x, group.y, 10), abs=1e-8)
-    assert shown.tests is None
+    assert shown.curves.fitted.groups[0].cod == pytest.approx(slow.fitted_cod(group.x, group.y))
     example.release(end)
     example.settle()
     assert panel.figure.result.tests == example.document.result(PAIR_TEST) is not None
