@@ -10,7 +10,7 @@ from cli.data_options import add_data_options, computation_from
 from cli.options import add_settings, settings_from
 from cli.remarks import say
 from models.coexpression_settings import CallSettings
-from models.errors import name_list
+from models.errors import name_list, sentences
 from models.formats.tables import write_table
 from models.monitor import Monitor
 from models.table import Table
@@ -46,5 +46,5 @@ def run(options: Namespace, monitor: Monitor) -> Table:
     elif calls.screen.unmeasured:
         say(f"Not measured: {name_list([f'{a}–{b}' for a, b, _ in calls.screen.unmeasured])}.")
     say("; ".join(calls.counts()) + ".")
-    say(calls.finding)
+    say(sentences(calls.finding, calls.caution))
     return calls.table()

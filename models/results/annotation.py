@@ -45,12 +45,13 @@ class Annotation:
         network = self.network
         linked = np.count_nonzero(network.degree)
         text = (
-            f"{linked:,} of {len(network.genes):,} genes are linked by {count(network.size, 'edge')}; "
-            f"chance would give {about(network.by_chance)}."
+            f"Of {len(network.genes):,} chosen genes, {linked:,} go together, in "
+            f"{count(network.size, 'pair (edge)', 'pairs (edges)')}; chance would give "
+            f"{about(network.by_chance)}."
         )
         if known := int(self.is_known.sum()):
             text += (
-                f" {count(known, 'edge is', 'edges are')} known already, against "
+                f" Earlier studies link {known:,} of these, against "
                 f"{about(self.known_by_chance)} at random."
             )
         return text

@@ -193,6 +193,15 @@ class Calls:
         found = self._of_changes() if len(self.screen.groups) == 2 else self._of_one_group()
         return sentences(found, self._against_mismatched())
 
+    @property
+    def caution(self) -> str:
+        control = self.controls().get("differential")
+        if control is None or 2 * control.expected < control.found:
+            return ""
+        return (
+            "So most of these changes are shared by many genes, as when the mix of cells changes."
+        )
+
     def captions(self, most: int) -> list[tuple[tuple[str, str], str]]:
         """The leading pairs, each with a few words."""
         changes = self.changes

@@ -127,7 +127,7 @@ def test_arrows_start_at_transcription_factors_and_known_edges_are_marked(leukae
     for edge in edges:
         ends = edge["source"], edge["target"]
         assert bool(edge["known"]) == (ends in known_links() or ends[::-1] in known_links())
-    assert "known already" in found.finding
+    assert "Earlier studies link" in found.finding
 
 
 def test_ranks_and_the_hypergeometric_tail_match_scipy():

@@ -11,6 +11,8 @@ from analysis.warm_up import warm_up
 from models.coexpression_settings import CurveSettings, ScanSettings
 from models.monitor import SILENT
 from tests.benchmarks.measure import command, in_r, project_of, report, simulated, timed_step
+from tests.benchmarks.truth.pairs import BUNDLE, lung
+from tests.benchmarks.truth.planted import planted
 from tests.helpers import OUTSIDE, bare
 
 PROBES = OUTSIDE / "cancer/all_full128_probes.tsv.gz"
@@ -19,32 +21,47 @@ METHODS = (CurveSettings("cod-b"), CurveSettings("fitted"))
 
 def genome():
     values = pd.read_csv(PROBES, sep="\t", index_col=0).to_numpy()
+    gappy = np.where(np.random.default_rng(0).random(values.shape) < 0.01, np.nan, values)
     read = f"x <- t(as.matrix(read.delim('{PROBES}', row.names=1)))"
     peer = in_r(f"library(WGCNA); {read}", "WGCNA::cor(x, nThreads=2)")
     for curve in METHODS:
-        project = replace(project_of(values), curve=curve, scan=ScanSettings(top=10_000))
-        ours = timed_step(GENOME_SCAN, project)
+        settings = {"curve": curve, "scan": ScanSettings(top=10_000)}
+        ours, with_gaps = (
+            timed_step(GENOME_SCAN, replace(project_of(matrix), **settings))
+            for matrix in (values, gappy)
+        )
         report(
             f"Best 10,000 of 159 million pairs, {curve.title}", ours, "`WGCNA::cor`, Pearson", peer
         )
+        report("The same with 1% gaps", with_gaps, note=f"; {with_gaps / ours:.1f} times as long")
         time, peak = command(
             "scan", PROBES, "--names", "ids", "--top", 10_000, "--method", curve.method
         )
-        report("The same by `scan`", time, note=f"; peak {peak:,.0f} MB")
-    for by in ("nonlinear",):
-        project = replace(project_of(values), scan=ScanSettings(by, top=10_000))
+        report("The same by `scan`, without gaps", time, note=f"; peak {peak:,.0f} MB")
+    project = replace(project_of(values), scan=ScanSettings("nonlinear", top=10_000))
+    report("The best 10,000 curved pairs", timed_step(GENOME_SCAN, project))
+    work = lung()
+    project = replace(work.project, scan=ScanSettings("difference"))
+    report("The best 1,000 rewired pairs, lung", timed_step(GENOME_SCAN, project, 1))
+
+
+def screens():
+    if BUNDLE.exists():
+        data = BUNDLE / "lung.tsv.gz", "--samples", BUNDLE / "lung_samples.tsv"
+        time, peak = min(command("pairs", *data, "--groups", "normal", "tumour") for _ in range(3))
         report(
-            "The same by what a line misses, with robust CoDs",
-            timed_step(GENOME_SCAN, project, 1),
+            "The bundled pairs on the lung data, by `pairs`", time, note=f"; peak {peak:,.0f} MB"
         )
-    gappy = np.where(np.random.default_rng(0).random((2000, 128)) < 0.01, np.nan, values[:2000])
-    report("2,000 genes with 1% gaps, CoD-B", timed_step(GENOME_SCAN, project_of(gappy), 1))
+    for samples in (600, 6000):
+        project, _ = planted(samples // 2, 0, each_change=4, each_unchanged=20)
+        report(f"100 pairs, two groups, {samples:,} samples", timed_step(CALLS, project))
 
 
 def run():
     warm_up(SILENT)
     if PROBES.exists():
         genome()
+    screens()
     base, example = project_of(simulated(20_000, 128)), bare(LEUKAEMIA)
     for curve in METHODS:
         for role in ("predictor", "target"):
@@ -68,4 +85,4 @@ def large():
             path, sep="\t"
         )
         time, peak = command("scan", path, "--top", 10_000)
-        report("`scan` on 60,000 × 1,000, CoD-B", time, note=f"; peak {peak:,.0f} MB")
+        report("`scan` on 60,000 × 1,000", time, note=f"; peak {peak:,.0f} MB")

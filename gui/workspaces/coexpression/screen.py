@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 
+from analysis.results import Job
 from analysis.steps.coexpression import CALLS, SCREEN, SCREEN_GALLERY
 from analysis.steps.data import PREPARE
 from gui.document import Document
@@ -31,6 +32,7 @@ from models.formats.cells import text_rows
 from models.formats.pairs import parse_pairs
 from models.project import PairList
 from models.results.calls import Calls
+from models.results.screen import Screen
 
 BUNDLED = "Ligands and receptors"
 SHOWN = ("All pairs", "Coexpressed", "Changed", "Not measured")
@@ -48,29 +50,39 @@ class ScreenPanel(PairListing):
         self.rows = choice(lambda _: self.refresh(), SHOWN)
         steps = SCREEN, SCREEN_GALLERY
         super().__init__(document, steps, "pairs", self.lists, self.bar, self.rows)
-        self._started = False
+        self._unasked: Job[Screen] | None = None  # the last screen that started by itself
+        self._listed: Screen | None = None
         self._pairs: list[tuple[str, str]] = []
         self.table.row_chosen.connect(self._open)
 
     def forget(self) -> None:
         self._pairs = []
-        self._started = False
+        self._unasked = None
+        self._listed = None
 
     def finding(self) -> tuple[str, str]:
         document = self.document
         # While a threshold is being applied, the last finding stays.
         calls = document.result(CALLS) or document.latest(CALLS)
         current = calls is not None and calls.screen is document.result(SCREEN)
-        return calls.finding if calls and current else "", ""
+        return (calls.finding, calls.caution) if calls and current else ("", "")
 
     def _start_unasked(self) -> None:
-        """New data would otherwise open on nothing. Only the default screen is quick enough."""
+        """New data would otherwise open on nothing, and lose its finding once samples are matched.
+
+        Only the default screen is quick enough.
+        """
         document = self.document
         project = document.project
-        if self._started or any(project.pair) or not project.curve.quick:
+        if not (project.curve.quick and document.result(PREPARE)) or document.result(SCREEN):
             return
-        if document.result(PREPARE) and not document.latest(SCREEN):
-            self._started = True
+        job = SCREEN.of(project)
+        if self._unasked is None:
+            wanted = not (any(project.pair) or document.latest(SCREEN))
+        else:
+            wanted = job != self._unasked  # so a screen that was cancelled stays so
+        if wanted:
+            self._unasked = job
             document.run(SCREEN)
 
     def _choose_list(self, index: int) -> None:
@@ -102,6 +114,7 @@ class ScreenPanel(PairListing):
             self.document.look_at(pair=pair, panels=project.panels.replace("both", "two"))
 
     def _fill(self, calls: Calls, kind: int) -> None:
+        self._listed = calls.screen
         order = calls.by_interest()
         self._pairs = [calls.screen.pairs[i] for i in order] if kind != UNMEASURED else []
         if self._pairs:
@@ -127,6 +140,7 @@ class ScreenPanel(PairListing):
         self.table.set_stale(current is None and document.result(SCREEN) is not None)
         if not shown:
             return
+        first_seen = calls is not None and calls.screen is not self._listed
         if not (current or (calls and calls.screen is document.latest(SCREEN))):
             waiting = "Testing the differences between the groups."
             self.stack.prompt(document.problem(CALLS) or waiting)
@@ -137,6 +151,8 @@ class ScreenPanel(PairListing):
             QTimer.singleShot(0, self, lambda: self._open(0))
         if pair in self._pairs and self._pairs.index(pair) != self.table.chosen:
             self.table.choose(self._pairs.index(pair))
+            if first_seen:  # the best rows matter more than the pair that was drawn before
+                self.table.view.scrollToTop()
         self.show_gallery()
 
 

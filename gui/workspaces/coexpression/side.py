@@ -48,12 +48,12 @@ class CurveSide(Panel):
         self.setLayout(
             column(
                 self.finding,
+                glossary(TERMS),
                 self._chance,
                 title,
                 hint,
                 self.form,
                 self.map,
-                glossary(TERMS),
                 STRETCH,
                 spacing=4,
             )
