@@ -39,7 +39,8 @@ class CodSearch:
     @property
     def block(self) -> int:
         group = self.groups[0]
-        cost = group.values.shape[1] * (group.whole + 300 * (self.size - group.whole))
+        gap_cost = 300 if group.settings.fitted else 10
+        cost = group.values.shape[1] * (group.whole + gap_cost * (self.size - group.whole))
         return min(max(10**9 // cost, 4), 64)
 
     def hope_needed(self, floor: float) -> float:
@@ -48,7 +49,7 @@ class CodSearch:
     def candidates(self, predictors: Ints, floor: float, monitor: Monitor) -> tuple[Ints, Floats]:
         needed = self.hope_needed(floor)
         least = max(needed, 0.0) if self.by != "difference" else 0.0
-        found = [g.bounds(predictors, least, self.by == "nonlinear", monitor) for g in self.groups]
+        found = [g.bounds(predictors, least, self.by, monitor) for g in self.groups]
         bound = found[0][1]
         if self.by == "difference":
             (low_a, high_a), (low_b, high_b) = (
@@ -58,7 +59,9 @@ class CodSearch:
         elif self.by == "cod" and not least:
             bound = np.maximum(bound, 0)
         bound[np.arange(len(predictors)), predictors] = np.nan  # a gene with itself
-        rows, targets = np.nonzero(bound >= needed)
+        rows, targets = np.divmod(np.flatnonzero(bound >= needed), self.size)
+        possible = self.groups[0].may_reach(predictors[rows], targets, least, monitor)
+        rows, targets = rows[possible], targets[possible]
         return predictors[rows] * self.size + targets, bound[rows, targets]
 
     def merits(self, predictors: Ints, targets: Ints) -> Floats:
@@ -109,9 +112,9 @@ def scan_gene(study: Study, base: Scan, row: int, as_target: bool, monitor: Moni
 
 def scan_genome(study: Study, base: Scan, top: int, monitor: Monitor) -> Scan:
     matrices, usable = _usable(study, monitor)
-    gappy = np.isnan(sum(values.sum(axis=1) for values in matrices))[usable]
-    usable = usable[np.argsort(gappy, kind="stable")]
-    whole = int(np.count_nonzero(~gappy))
+    gaps = np.array([np.count_nonzero(np.isnan(values), axis=1)[usable] for values in matrices])
+    usable = usable[np.lexsort(gaps)]  # targets with as many gaps share their bounds
+    whole = int(np.count_nonzero(~gaps.any(axis=0)))
     settings = base.settings
     groups = [Targets(matrices.pop(0)[usable], whole, settings, monitor) for _ in study.groups]
     genes = len(usable)

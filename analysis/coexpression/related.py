@@ -2,7 +2,7 @@
 
 It bounds the test of the tamed target, in three stages of rising cost:
 
-1. 32 targets at once are summed over bins of the predictor's order. The basis is nearly constant
+1. 32 targets at once are summed, in int16, over bins of the predictor's order. The basis is nearly constant
    within a bin, so these sums give its overlaps but for a slack that is known for each predictor.
 2. The overlaps themselves, in float32. A target's gaps can raise an explained share by no more
    than the leverage of the samples that are lost.
@@ -11,13 +11,32 @@ It bounds the test of the tamed target, in three stages of rising cost:
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analysis.coexpression import fitted
 from analysis.coexpression.evidence import Genes, Question
-from analysis.coexpression.lanes import WIDTH, aligned, less_product, load, plus, spread, store
+from analysis.coexpression.lanes import (
+    GREATEST,
+    WIDTH,
+    aligned,
+    as_real,
+    entry,
+    load,
+    lowest_bit,
+    minus,
+    plus,
+    reaching,
+    real,
+    root,
+    store,
+    times,
+    uncounted,
+    upper_product,
+    where_reaches,
+    whole,
+)
 from analysis.coexpression.shortlist import ROUNDING
 from analysis.coexpression.targets import Targets
 from analysis.kernels import inlined, kernel
@@ -25,6 +44,8 @@ from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
+MOST_BINS = 32
+NARROWING = 0.075  # of the bins at the ends, where the basis is steep
 LEAST_BAR = 1e-6
 LEAST_LEFT = 0.02  # of a target's sum of squares, or of the basis; with less, float32 cannot judge
 
@@ -37,8 +58,12 @@ class Predictors(NamedTuple):
     bases: Floats  # predictors x 5 x samples, in the targets' order of the samples
     leverages: Floats
     ends: Ints  # of the bins
-    binned: Floats  # predictors x bins x 5: the basis' mean in each bin, weighted
+    binned: Ints  # predictors x bins x 5: the basis' mean in each bin, in int16
     slacks: Floats
+
+
+def _bins(samples: int) -> int:
+    return min(samples, math.ceil(2.5 * math.sqrt(samples)), MOST_BINS)
 
 
 @kernel
@@ -55,16 +80,16 @@ def _prepare(values: Floats, weights: Floats, out: Predictors) -> None:
                 leverage += rows[d, rank] ** 2
             out.leverages[p, order[rank]] = leverage
         start = 0
-        for b in range(bins):  # narrower at the ends, where the basis is steep
+        for b in range(bins):
             share = (b + 1) / bins
-            stop = out.ends[p, b] = round(n * (share - 0.075 * math.sin(2 * math.pi * share)))
+            stop = out.ends[p, b] = round(n * (share - NARROWING * math.sin(2 * math.pi * share)))
             for d in range(5):
                 mean = 0.0
                 for rank in range(start, stop):
                     mean += rows[d, rank] / (stop - start)
                 for rank in range(start, stop):
                     rows[d, rank] -= mean
-                out.binned[p, b, d] = mean * weights[d]
+                out.binned[p, b, d] = round(mean * GREATEST)
             start = stop
         # Of what the bins miss, the Gram matrix's Frobenius norm bounds the greatest eigenvalue.
         norm = 0.0
@@ -74,39 +99,57 @@ def _prepare(values: Floats, weights: Floats, out: Predictors) -> None:
                 for rank in range(n):
                     product += rows[d, rank] * rows[e, rank]
                 norm += (1 if d == e else 2) * (product * weights[d] * weights[e]) ** 2
-        out.slacks[p] = norm**0.25 + ROUNDING * weights.max()
+        out.slacks[p] = norm**0.25
 
 
 @inlined
-def _binned_squares(tile: Floats, order: Ints, ends: Ints, binned: Floats, out: Floats) -> None:
-    """Minus the squared length of each target's weighted overlaps."""
-    z0 = z1 = z2 = z3 = z4 = spread(0)
+def _binned_squares(
+    tiles: Ints, base: int, block: Predictors, p: int, weights: Floats
+) -> tuple[Any, Any]:
+    """The sum of each target's squared overlaps, plain and weighted, at half the tiles' scale."""
+    bins = block.ends.shape[1]
+    z0 = z1 = z2 = z3 = z4 = whole(bins // 2)  # each product is rounded down
+    order, ends, binned = block.orders[p], block.ends[p], block.binned[p]
     rank = 0
-    for b in range(len(ends)):
-        total = spread(0)
-        while rank < ends[b]:
-            total = plus(total, load(tile, order[rank]))
+    for b in range(bins):
+        total = whole(0)
+        while rank < entry(ends, b):
+            total = plus(total, load(tiles, base + entry(order, rank)))
             rank += 1
-        z0 = less_product(z0, spread(binned[b, 0]), total)
-        z1 = less_product(z1, spread(binned[b, 1]), total)
-        z2 = less_product(z2, spread(binned[b, 2]), total)
-        z3 = less_product(z3, spread(binned[b, 3]), total)
-        z4 = less_product(z4, spread(binned[b, 4]), total)
-    squares = less_product(less_product(spread(0), z0, z0), z1, z1)
-    store(out, 0, less_product(less_product(less_product(squares, z2, z2), z3, z3), z4, z4))
+        z0 = plus(z0, upper_product(whole(entry(binned, 5 * b)), total))
+        z1 = plus(z1, upper_product(whole(entry(binned, 5 * b + 1)), total))
+        z2 = plus(z2, upper_product(whole(entry(binned, 5 * b + 2)), total))
+        z3 = plus(z3, upper_product(whole(entry(binned, 5 * b + 3)), total))
+        z4 = plus(z4, upper_product(whole(entry(binned, 5 * b + 4)), total))
+    line, parabola = _square(as_real(z0)), _square(as_real(z1))
+    bends = plus(plus(_square(as_real(z2)), _square(as_real(z3))), _square(as_real(z4)))
+    weighted = plus(times(line, real(weights[0] ** 2)), times(parabola, real(weights[1] ** 2)))
+    return plus(plus(line, parabola), bends), plus(weighted, times(bends, real(weights[2] ** 2)))
+
+
+@inlined
+def _square(lanes: Any) -> Any:
+    return times(lanes, lanes)
 
 
 @inlined
 def _hope(
-    basis: Floats, y: Floats, kept: float, mean_part: float, left: float, bent: bool, bars: Floats
+    block: Predictors, p: int, flat: Floats, target: int, left: float, bent: bool, bars: Floats
 ) -> float:
     """A bound on the share that the spline explains, or -1 if no shape can reach its bar.
 
-    `kept` is the target's sum of squares in the predictor's samples, and `mean_part` how much of
-    that is their mean's. `left` is 1 less the leverage of the target's gaps.
+    `left` is 1 less the leverage of the target's gaps.
     """
+    kept = 1.0  # the target's sum of squares in the predictor's samples
+    lost = 0.0
+    for rank in range(block.sizes[p], flat.shape[1]):
+        value = flat[target, block.orders[p, rank]]
+        kept -= value * value
+        lost += value
+    mean_part = lost * lost / block.sizes[p]
     if min(kept, left) < LEAST_LEFT:
         return 1.0
+    basis, y = block.bases[p], flat[target]
     z0 = z1 = z2 = z3 = z4 = np.float32(0)
     for i in range(len(y)):
         z0 += basis[0, i] * y[i]
@@ -125,56 +168,59 @@ def _hope(
     return (curved - given) / total if reaches or line - given >= bars[0] * total else -1.0
 
 
-@kernel
+@uncounted
 def _candidates(
-    targets: Targets, block: Predictors, bent: bool, bars: Floats, room: Floats, hopes: Floats
-) -> Ints:
-    """The places of the hopeful pairs among predictors x targets. `hopes` gets as many."""
-    places = np.empty(len(hopes), np.int64)
+    targets: Targets,
+    block: Predictors,
+    bent: bool,
+    bars: Floats,
+    weights: Floats,
+    left: Floats,
+    places: Ints,
+    hopes: Floats,
+) -> int:
+    """How many pairs are hopeful. It notes their `places` among predictors x targets."""
     found = 0
-    size = len(targets.flat)
-    most_weight = np.float32(1 / min(bars[0], bars[1], bars[2]))
-    gain = most_weight if bent else np.float32(0)  # how much of a line a gap can turn into a curve
-    one, zero = np.float32(1), np.float32(0)
-    squares, margin, kept, mean_part, left = room[0], room[1], room[2], room[3], room[4]
+    size, samples = targets.flat.shape
+    most_weight = 1 / min(bars[0], bars[1], bars[2])
+    gain = real(most_weight if bent else 0)  # how much of a line a gap can turn into a curve
+    zero, one = real(0), real(1)
+    unit = 1 / targets.length
+    # What int16 loses: of each product of the five overlaps, and of each value, twice over.
+    rounding = ((block.ends.shape[1] + 1) * math.sqrt(5) + 2 * math.sqrt(samples)) * unit + ROUNDING
     for t in range(len(targets.tiles)):  # outermost, so that a tile stays in the cache
-        tile = targets.tiles[t]
-        gaps = targets.gaps[targets.gap_starts[t] : targets.gap_starts[t + 1]]
         for p in range(len(block.sizes)):
-            order, n = block.orders[p], block.sizes[p]
-            _binned_squares(tile, order, block.ends[p], block.binned[p], room)
-            for lane in range(WIDTH):
-                kept[lane] = left[lane] = one
-                mean_part[lane] = zero
-            for rank in range(n, len(order)):
-                lost = tile[order[rank]]
-                for lane in range(WIDTH):
-                    kept[lane] -= lost[lane] * lost[lane]
-                    mean_part[lane] += lost[lane]
-            for gap in range(len(gaps)):
-                left[gaps[gap, 1]] -= block.leverages[p, gaps[gap, 0]]
-            slack = block.slacks[p]
-            share = np.float32(1 / n)
-            hopeful = 0
-            for lane in range(WIDTH):
-                mean_part[lane] *= mean_part[lane] * share
-                reach = np.sqrt(-squares[lane]) + slack
-                reach = reach * reach + mean_part[lane] * most_weight
-                margin[lane] = reach * (one + gain * (one - left[lane])) - kept[lane] * left[lane]
-                hopeful += margin[lane] >= 0
-            if not hopeful:
-                continue
-            for lane in range(min(WIDTH, size - t * WIDTH)):
-                if margin[lane] >= 0:
-                    y = targets.flat[t * WIDTH + lane]
-                    hope = _hope(
-                        block.bases[p], y, kept[lane], mean_part[lane], left[lane], bent, bars
-                    )
+            plain, weighted = _binned_squares(targets.tiles, t * samples, block, p, weights)
+            # The slack acts only on that part of a target which the bins miss.
+            missed = minus(real(1 + 3 * rounding), times(plain, real(4 * unit * unit)))
+            missed = root(where_reaches(missed, zero, missed, zero))
+            reach = plus(
+                times(root(weighted), real(2 * unit)), times(missed, real(block.slacks[p]))
+            )
+            reach = _square(plus(reach, real(rounding * math.sqrt(most_weight))))
+            kept, lost = one, zero
+            for rank in range(block.sizes[p], samples):
+                value = as_real(load(targets.tiles, t * samples + block.orders[p, rank]))
+                kept = minus(kept, _square(times(value, real(unit))))
+                lost = plus(lost, value)
+            mean_weight = unit * unit * most_weight / block.sizes[p]
+            reach = plus(reach, times(_square(lost), real(mean_weight)))
+            store(left, 0, one)
+            for gap in range(targets.gap_starts[t], targets.gap_starts[t + 1]):
+                left[targets.gaps[gap, 1]] -= block.leverages[p, targets.gaps[gap, 0]]
+            reach = times(reach, plus(one, times(gain, minus(one, load(left, 0)))))
+            hopeful = reaching(reach, times(kept, load(left, 0)))
+            while hopeful:
+                lane = lowest_bit(hopeful)
+                hopeful &= hopeful - 1
+                target = t * WIDTH + lane
+                if target < size:
+                    hope = _hope(block, p, targets.flat, target, left[lane], bent, bars)
                     if hope >= 0:
-                        places[found] = p * size + t * WIDTH + lane
+                        places[found] = p * size + target
                         hopes[found] = hope
                         found += 1
-    return places[:found].copy()
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,14 +255,14 @@ class RelatedSearch:
         assert self.targets is not None
         values = self.genes.predictors[predictors]
         count, samples = values.shape
-        bins = min(samples, math.ceil(2 * math.sqrt(samples)))
+        bins = _bins(samples)
         block = Predictors(
             orders=np.argsort(values),
             sizes=np.empty(count, np.int64),
             bases=np.zeros((count, 5, samples), np.float32),
             leverages=np.zeros((count, samples), np.float32),
             ends=np.empty((count, bins), np.int64),
-            binned=np.empty((count, bins, 5), np.float32),
+            binned=np.empty((count, bins, 5), np.int16),
             slacks=np.empty(count, np.float32),
         )
         bars = self._bars(floor)
@@ -226,10 +272,12 @@ class RelatedSearch:
         weights = np.array([1.0 if bent else lowest[0], lowest[1], *[lowest[2]] * 3]) ** -0.5
         _prepare(values, weights, block)
         hopes = np.empty(count * self.size, np.float32)
-        places = _candidates(self.targets, block, bent, bars, aligned(5), hopes)
-        rows, targets = np.divmod(places, self.size)
+        places = np.empty(len(hopes), np.int64)
+        left = aligned(np.float32)
+        found = _candidates(self.targets, block, bent, bars, weights, left, places, hopes)
+        rows, targets = np.divmod(places[:found], self.size)
         other = predictors[rows] != targets
-        return (predictors[rows] * self.size + targets)[other], hopes[: len(places)][other]
+        return (predictors[rows] * self.size + targets)[other], hopes[:found][other]
 
     def merits(self, predictors: Ints, targets: Ints) -> Floats:
         evidence = self.genes.evidence(predictors, targets, self.question)
@@ -239,7 +287,9 @@ class RelatedSearch:
         return self.question.p(merits)
 
     def for_all_pairs(self, monitor: Monitor) -> "RelatedSearch":
-        return replace(self, targets=self.targets or Targets.of(self.genes.tamed, monitor))
+        samples = self.genes.values.shape[1]
+        widest = math.ceil(samples / _bins(samples) * (1 + 2 * math.pi * NARROWING)) + 1
+        return replace(self, targets=self.targets or Targets.of(self.genes.tamed, widest, monitor))
 
     def by_chance(self, predictors: Ints, rng: np.random.Generator) -> "RelatedSearch":
         """With these predictors shuffled."""

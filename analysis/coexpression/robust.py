@@ -46,7 +46,7 @@ def _least_spline(x: Floats, y: Floats, method: Method) -> float:
         new_x, new_y = spline.control_values(rest_x, ranges), spline.control_values(rest_y, ranges)
         moved = _differ(new_x, control_x)
         if moved:
-            first, weights = spline.solve(x, new_x, order, spline.EXACT)
+            first, weights = spline.solve(x, new_x, order)
         if moved or _differ(new_y, control_y):
             predicted = spline.predict(first, weights, new_y)
             error = spline.squared_error(y, predicted)

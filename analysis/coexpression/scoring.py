@@ -89,9 +89,7 @@ def informative_cod(x: Floats, y: Floats, method: Method) -> float:
 
 
 @kernel
-def _score_pairs(
-    values: Floats, pairs: Ints, orders: Ints, method: Method, floor: float, out: Floats
-) -> None:
+def _score_pairs(values: Floats, pairs: Ints, orders: Ints, method: Method, out: Floats) -> None:
     """`pairs` has the predictor's row, the target's, and the predictor's row of `orders`."""
     all_x, all_y = np.empty(values.shape[1]), np.empty(values.shape[1])
     # One predictor often serves many targets in a row, so the last one solved is kept.
@@ -114,13 +112,6 @@ def _score_pairs(
                 cod = 1.0  # as published
             elif x[0] == x[-1]:
                 cod = 0.0
-            elif (
-                floor > 0
-                and not method.fitted
-                and spline.falls_short(x, y, method.interval, method.order, floor)
-            ):
-                cod = r = 0.0
-                varies = True
             else:
                 if not (same_x and n == solved_n):
                     predictor = predictor_of(x, method)
@@ -139,20 +130,18 @@ def _score_pairs(
         out[3, row] = varies
 
 
-def score(
-    values: Floats, predictors: Ints, targets: Ints, settings: CurveSettings, floor: float = 0
-) -> Scores:
+def score(values: Floats, predictors: Ints, targets: Ints, settings: CurveSettings) -> Scores:
     """The CoD and Pearson's r of pairs of rows, each over the samples that have both genes.
 
     The CoD is CoD-B (Li et al. 2009, Eq. 3) or our fitted CoD, as the settings say. A constant
-    target gives 1 and a constant predictor 0. A pair whose CoD lies below `floor` may be given 0.
+    target gives 1 and a constant predictor 0.
     """
     distinct, order_rows = np.unique(predictors, return_inverse=True)
     out = np.empty((4, len(predictors)))
     pairs = np.stack([predictors, targets, order_rows], axis=1, dtype=np.int64)
     values = np.require(values, np.float64, ["C", "W"])  # one type, so one compilation
     orders = np.argsort(values[distinct])
-    _score_pairs(values, pairs, orders, method_of(settings), float(floor), out)
+    _score_pairs(values, pairs, orders, method_of(settings), out)
     return Scores(unclipped=out[0], r=out[1], samples=out[2].astype(int), varies=out[3] > 0)
 
 

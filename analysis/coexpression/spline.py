@@ -9,9 +9,8 @@ import numpy as np
 from analysis.kernels import kernel
 from models.arrays import Floats, Ints
 
-EXACT, ROUGH = 1e-13, 0.01  # tolerances, as shares of the gap between control points
+TOLERANCE = 1e-13  # as a share of the gap between control points
 NEWTON_STEPS, MOST_STEPS = 40, 120  # the later steps only halve the bracket
-ROUGH_BATCH = 24  # samples solved between two looks at the error
 
 
 @kernel
@@ -55,7 +54,7 @@ def control_values(values: Floats, ranges: Ints) -> Floats:
 
 
 @kernel
-def _evaluate(
+def evaluate(
     knots_x: Floats, span: int, t: float, target: float, weights: Floats, row: int
 ) -> tuple[float, float]:
     """Put the basis at t (Eq. 2) in a row of `weights`; return f(t) - target and f'(t).
@@ -82,7 +81,7 @@ def _evaluate(
 
 
 @kernel
-def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[Ints, Floats]:
+def solve(x: Floats, control_x: Floats, order: int) -> tuple[Ints, Floats]:
     """Solve f(t) = x for each x: the first control point that it uses, and its k weights."""
     first = np.empty(len(x), np.int64)
     weights = np.empty((len(x), order))
@@ -98,7 +97,7 @@ def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[I
             if span < last_span and goal > control_x[span + order - 1]:
                 span_end = -np.inf
                 continue
-            span_end = _evaluate(control_x, span, span + 1.0, control_x[span], weights, i)[0]
+            span_end = evaluate(control_x, span, span + 1.0, control_x[span], weights, i)[0]
             span_end += control_x[span]
         # The least gap between control points sets the scale, so that an outlier costs no digits.
         scale = np.inf
@@ -113,8 +112,8 @@ def solve(x: Floats, control_x: Floats, order: int, tolerance: float) -> tuple[I
         elif slope > 0:
             t = min(max(t + (goal - last_goal) / slope, low), high)
         for attempt in range(MOST_STEPS):  # Newton's method, kept inside a shrinking bracket
-            miss, slope = _evaluate(control_x, span, t, goal, weights, i)
-            if abs(miss) <= tolerance * scale or high - low <= 4e-16 * high:
+            miss, slope = evaluate(control_x, span, t, goal, weights, i)
+            if abs(miss) <= TOLERANCE * scale or high - low <= 4e-16 * high:
                 break
             if miss > 0:
                 high = t
@@ -147,7 +146,7 @@ def smoother(x: Floats, interval: int, order: int) -> tuple[Ints, Ints, Floats]:
     """All that the curve takes from the predictor: control ranges, first points and weights."""
     interval, order, points = shape(len(x), interval, order)
     ranges = control_ranges(x, interval, points)
-    first, weights = solve(x, control_values(x, ranges), order, EXACT)
+    first, weights = solve(x, control_values(x, ranges), order)
     return ranges, first, weights
 
 
@@ -159,28 +158,12 @@ def squared_error(y: Floats, predicted: Floats) -> float:
     return error
 
 
-@kernel
-def falls_short(x: Floats, y: Floats, interval: int, order: int, floor: float) -> bool:
-    """Whether the CoD is surely below `floor`, at a fraction of the cost. y has length 1."""
-    interval, order, points = shape(len(x), interval, order)
-    ranges = control_ranges(x, interval, points)
-    control_x, control_y = control_values(x, ranges), control_values(y, ranges)
-    error = 0.0
-    for start in range(0, len(x), ROUGH_BATCH):
-        stop = start + ROUGH_BATCH
-        first, weights = solve(x[start:stop], control_x, order, ROUGH)
-        error += squared_error(y[start:stop], predict(first, weights, control_y))
-        if error > 1 - floor + 6 * ROUGH:
-            return True
-    return False
-
-
 def curve(x: Floats, y: Floats, interval: int, order: int, at: Floats) -> tuple[Floats, Floats]:
     """The curve's height at each of the sorted `at`, and its control points."""
     interval, order, points = shape(len(x), interval, order)
     ranges = control_ranges(x, interval, points)
     control_x, control_y = control_values(x, ranges), control_values(y, ranges)
-    first, weights = solve(at, control_x, order, EXACT)
+    first, weights = solve(at, control_x, order)
     return predict(first, weights, control_y), np.array([control_x, control_y])
 
 

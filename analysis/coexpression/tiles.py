@@ -1,89 +1,18 @@
-"""A few predictors against every target at once, in float32. These values only make shortlists."""
-
-import math
-from typing import Any
+"""A few predictors against every target at once. These bounds on the CoD only make shortlists."""
 
 import numpy as np
 
-from analysis.coexpression import MIN_SAMPLES, fitted, spline
-from analysis.coexpression.lanes import (
-    WIDTH,
-    aligned,
-    any_reaches,
-    less_product,
-    load,
-    spread,
-    store,
-)
-from analysis.coexpression.scoring import method_of, predictor_of, score
-from analysis.kernels import inlined, kernel
+from analysis.coexpression import MIN_SAMPLES, fitted
+from analysis.coexpression.scoring import method_of, predictor_of
+from analysis.coexpression.spline_bounds import Tiles, spline_bounds
+from analysis.coexpression.spline_grid import may_reach
+from analysis.kernels import kernel
 from analysis.parallel import chunks
-from models.arrays import Floats, Ints
+from models.arrays import Flags, Floats, Ints
 from models.coexpression_settings import CurveSettings
 from models.monitor import Monitor
 
 LEAST_TOTAL = 0.02  # with less of a target's sum of squares left, float32 loses too many digits
-
-
-@inlined
-def _tile_cods(
-    tile: Floats,
-    order: Ints,
-    ranges: Ints,
-    first: Ints,
-    weights: Floats,
-    floor: float,
-    controls: Floats,
-) -> Any:
-    """CoD-B for each column of a tile. It stops once all have fallen below the floor."""
-    for j in range(len(ranges)):
-        low, high = ranges[j, 0], ranges[j, 1]
-        if j == 0 or low != ranges[j - 1, 0]:
-            mean = spread(0)
-            minus_share = spread(-1 / (high - low))
-            for tied in range(low, high):
-                mean = less_product(mean, minus_share, load(tile, order[tied]))
-        store(controls, j, mean)
-    cod = spread(1)
-    bar = spread(floor)
-    i = 0
-    while i < len(order) and any_reaches(cod, bar):
-        # The usual four control points are written out, so that they stay in registers.
-        at = first[i]
-        c0 = load(controls, at)
-        c1 = load(controls, at + 1)
-        c2 = load(controls, at + 2)
-        c3 = load(controls, at + 3)
-        while i < len(order) and first[i] == at:
-            miss = less_product(load(tile, order[i]), spread(weights[i, 0]), c0)
-            miss = less_product(miss, spread(weights[i, 1]), c1)
-            miss = less_product(miss, spread(weights[i, 2]), c2)
-            miss = less_product(miss, spread(weights[i, 3]), c3)
-            for a in range(4, weights.shape[1]):
-                miss = less_product(miss, spread(weights[i, a]), load(controls, at + a))
-            cod = less_product(cod, miss, miss)
-            i += 1
-    return cod
-
-
-@kernel
-def _spline_block(
-    tiles: Floats,
-    orders: Ints,
-    sizes: Ints,
-    ranges: Ints,
-    first: Ints,
-    weights: Floats,
-    floor: float,
-    controls: Floats,
-    out: Floats,
-) -> None:
-    for tile in range(len(tiles)):  # outermost, so that a tile stays in the cache
-        for p in range(len(orders)):
-            order = orders[p, : sizes[p, 0]]
-            tied = ranges[p, : sizes[p, 1]]
-            cods = _tile_cods(tiles[tile], order, tied, first[p], weights[p], floor, controls)
-            store(out[p], tile, cods)
 
 
 @kernel
@@ -123,58 +52,29 @@ class Targets:
         self.whole = whole
         self.settings = settings
         samples = values.shape[1]
-        padded = np.zeros((math.ceil(whole / WIDTH) * WIDTH, samples), np.float32)
-        for part in chunks(whole, 2**20 // samples):
+        self.gaps = np.isnan(values)
+        self.flat = np.empty(values.shape, np.float32)  # of length 1, with 0 at a gap
+        for part in chunks(len(values), 2**20 // samples):
             monitor.check()
-            centred = values[part] - values[part].mean(axis=1, keepdims=True)
-            padded[part] = centred / np.linalg.norm(centred, axis=1, keepdims=True)
-        padded[whole:] = padded[:1]  # padding that gives up as readily as a real gene
-        self.flat = padded[:whole]
-        if not settings.fitted:  # only CoD-B works on tiles
-            self.tiles = aligned(len(padded) // WIDTH, samples)
-            self.tiles[:] = padded.reshape(-1, WIDTH, samples).transpose(0, 2, 1)
+            centred = values[part] - np.nanmean(values[part], axis=1, keepdims=True)
+            centred[self.gaps[part]] = 0
+            self.flat[part] = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+        self.present = samples - np.count_nonzero(self.gaps, axis=1)
+        if not settings.fitted:
+            self.tiles = Tiles.of(self.flat, self.gaps, monitor)
 
-    def _totals(self, x: Floats) -> Floats:
-        """Each whole target's sum of squares over each predictor's samples; one row if they have all."""
-        gaps = np.isnan(x)
-        totals = np.ones((len(x) if gaps.any() else 1, self.whole), np.float32)
+    def _totals(self, predictors: Ints) -> Floats:
+        """Each target's sum of squares over each predictor's samples; one row if they have all.
+
+        For a target with gaps it is a lower bound.
+        """
+        gaps = self.gaps[predictors]
+        totals = np.ones((len(gaps) if gaps.any() else 1, len(self.flat)), np.float32)
         for p in np.flatnonzero(gaps.any(axis=1)):
             lost = self.flat[:, gaps[p]]
-            totals[p] -= (lost**2).sum(axis=1) + lost.sum(axis=1) ** 2 / np.count_nonzero(~gaps[p])
+            shared = np.maximum(self.present - lost.shape[1], 1)
+            totals[p] -= (lost**2).sum(axis=1) + lost.sum(axis=1) ** 2 / shared
         return totals
-
-    def _splines(
-        self, x: Floats, totals: Floats, floor: float, monitor: Monitor, out: Floats
-    ) -> None:
-        orders = np.argsort(x)
-        counts = np.count_nonzero(~np.isnan(x), axis=1)
-        smoothers = [
-            spline.smoother(x[p, orders[p, :count]], self.settings.interval, self.settings.order)
-            for p, count in enumerate(counts)
-        ]
-        sizes = np.array([(len(first), len(ranges)) for ranges, first, _ in smoothers])
-        most_weights = max(4, *(weights.shape[1] for _, _, weights in smoothers))
-        all_ranges = np.zeros((len(x), sizes[:, 1].max(), 2), np.int64)
-        all_first = np.zeros(x.shape, np.int64)
-        all_weights = np.zeros((*x.shape, most_weights), np.float32)
-        for p, (ranges, first, weights) in enumerate(smoothers):
-            all_ranges[p, : len(ranges)] = ranges
-            all_first[p, : len(first)] = first
-            all_weights[p, : len(first), : weights.shape[1]] = weights
-        monitor.check()
-        _spline_block(
-            tiles=self.tiles,
-            orders=orders,
-            sizes=sizes,
-            ranges=all_ranges,
-            first=all_first,
-            weights=all_weights,
-            floor=floor,
-            controls=aligned(all_ranges.shape[1] + most_weights),
-            out=out,
-        )
-        if len(totals) > 1 or counts[0] < x.shape[1]:  # a predictor has gaps
-            out[:, : self.whole] = 1 - (1 - out[:, : self.whole]) / totals
 
     def _fits(self, x: Floats, totals: Floats, monitor: Monitor, low: Floats, high: Floats) -> None:
         bases = np.zeros((len(x), 5, x.shape[1]), np.float32)
@@ -197,44 +97,76 @@ class Targets:
                 high=high,
             )
 
-    def r2(self, predictors: Ints, totals: Floats) -> Floats:
-        x = self.values[predictors]
-        centred = np.nan_to_num(x - np.nanmean(x, axis=1, keepdims=True))
-        unit = (centred / np.linalg.norm(centred, axis=1, keepdims=True)).astype(np.float32)
-        return (unit @ self.flat.T) ** 2 / totals
+    def _less_r2(self, predictors: Ints, totals: Floats, high: Floats) -> None:
+        """R² counts as 0 where the target has gaps, or too few digits are left."""
+        np.maximum(high, 0, out=high)
+        totals = totals[:, : self.whole]
+        squares = (self.flat[predictors] @ self.flat[: self.whole].T) ** 2
+        high[:, : self.whole] -= squares / np.where(totals < LEAST_TOTAL, np.inf, totals)
+
+    def _of_splines(
+        self, predictors: Ints, floor: float, both: bool, monitor: Monitor
+    ) -> tuple[Floats, Floats]:
+        high, worst = spline_bounds(
+            self.tiles,
+            self.values[predictors],
+            interval=self.settings.interval,
+            order=self.settings.order,
+            floor=floor,
+            both=both,
+            monitor=monitor,
+        )
+        genes = len(self.values)
+        if not both:
+            return worst, high[:, :genes]
+        totals = self._totals(predictors)
+        low = 1 - worst[:, :genes] / np.maximum(totals, LEAST_TOTAL)
+        return np.where(totals < LEAST_TOTAL, 0, low), high[:, :genes]
+
+    def _of_fits(self, predictors: Ints, monitor: Monitor) -> tuple[Floats, Floats]:
+        totals = self._totals(predictors)
+        low = np.zeros((len(predictors), len(self.values)), np.float32)
+        high = np.ones_like(low)  # a target's gaps move the ranks, so nothing is known of it
+        self._fits(self.values[predictors], np.maximum(totals, LEAST_TOTAL), monitor, low, high)
+        if (lost_digits := totals < LEAST_TOTAL).any():  # it varies mostly in the predictor's gaps
+            low[lost_digits] = 0
+            high[lost_digits] = 1
+        return low, high
 
     def bounds(
-        self, predictors: Ints, floor: float, less_r2: bool, monitor: Monitor
+        self, predictors: Ints, floor: float, by: str, monitor: Monitor
     ) -> tuple[Floats, Floats]:
-        """Bounds on each CoD, or CoD minus R², that reaches the floor. They are not yet clipped at 0."""
-        x = self.values[predictors]
-        totals = self._totals(x)
-        lost_digits = totals < LEAST_TOTAL  # the target varies mostly in the predictor's gaps
-        totals[lost_digits] = 1
+        """Bounds on each CoD, or CoD minus R², that reaches the floor. They are not yet clipped at 0.
+
+        Only a scan by difference can count on the lower one.
+        """
         if self.settings.fitted:
-            low, high = np.empty((2, len(x), len(self.values)), np.float32)
-            self._fits(x, totals, monitor, low, high)
+            low, high = self._of_fits(predictors, monitor)
         else:
-            room = np.empty((len(x), len(self.values) + WIDTH), np.float32)  # for the last tile
-            self._splines(x, totals, floor, monitor, room)
-            low = high = room[:, :-WIDTH]
-        if less_r2:
-            r2 = self.r2(predictors, totals)
-            high[:, : self.whole] = np.maximum(high[:, : self.whole], 0) - r2
-        # A target's gaps move the control points and the ranks, so such pairs go one by one.
-        if self.whole < len(self.values) or lost_digits.any():
-            with_gaps = np.arange(self.whole, len(self.values))
-            for p in range(len(x)):
-                imprecise = np.flatnonzero(lost_digits[min(p, len(totals) - 1)])
-                rest = np.append(imprecise, with_gaps)
-                for part in chunks(len(rest), 500_000 // x.shape[1]):
-                    monitor.check()
-                    targets = rest[part]
-                    predictor = np.full_like(targets, predictors[p])
-                    scores = score(self.values, predictor, targets, self.settings, floor)
-                    merit = scores.cod - scores.r**2 if less_r2 else scores.cod
-                    low[p, targets] = high[p, targets] = np.where(scores.varies, merit, np.nan)
+            low, high = self._of_splines(predictors, floor, by == "difference", monitor)
+        if by == "nonlinear":
+            self._less_r2(predictors, self._totals(predictors), high)
         return low, high
+
+    def may_reach(self, predictors: Ints, targets: Ints, floor: float, monitor: Monitor) -> Flags:
+        """A closer look at the CoD-B of targets with gaps, whose bounds are wide."""
+        possible = np.ones(len(targets), bool)
+        if self.settings.fitted or floor <= 0:
+            return possible
+        gappy = np.flatnonzero(targets >= self.whole)
+        for part in chunks(len(gappy), 2_000_000 // self.values.shape[1]):
+            monitor.check()
+            rows = gappy[part]
+            distinct, order_rows = np.unique(predictors[rows], return_inverse=True)
+            possible[rows] = may_reach(
+                values=self.values,
+                pairs=np.stack([predictors[rows], targets[rows], order_rows], axis=1),
+                orders=np.argsort(self.values[distinct]),
+                interval=self.settings.interval,
+                order=self.settings.order,
+                floor=floor,
+            )
+        return possible
 
 
 def searchable(values: Floats, monitor: Monitor) -> Ints:

@@ -3,9 +3,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from analysis.coexpression.details import with_details
 from analysis.coexpression.scoring import score
+from analysis.coexpression.tiles import Targets, searchable
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.data import STUDY
 from models.coexpression_settings import CurveSettings, ScanSettings
@@ -102,3 +105,32 @@ def test_details_are_adjusted_for_the_search_and_small_groups_are_told():
     assert "no pair can be significant" not in scan.summary
     small = project_of(simulated(GENES, 8)).with_pairs_preset(True)
     assert "no pair can be significant" in GENOME_SCAN.run(small).summary
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    samples=st.integers(8, 150),
+    gaps=st.sampled_from([0, 0.02, 0.2]),
+    digits=st.sampled_from([0, 1, 9]),
+    curve=st.sampled_from([(0, 4), (0, 4), (2, 2), (3, 7), (40, 3)]),
+)
+def test_the_bounds_on_cod_b_hold_with_gaps_ties_and_outliers(seed, samples, gaps, digits, curve):
+    rng = np.random.default_rng(seed)
+    values = 3 * rng.normal(size=samples) + rng.random((40, 1)) * rng.standard_t(2, (40, samples))
+    values = values.round(digits)
+    values[rng.random(values.shape) < gaps] = np.nan
+    values = values[searchable(values, SILENT)]
+    assume(len(values) > 1)
+    values = values[np.argsort(np.isnan(values).sum(axis=1))]
+    settings = CurveSettings("cod-b", *curve)
+    targets = Targets(values, 0, settings, SILENT)
+    genes = np.arange(len(values))
+    pairs = np.divmod(np.arange(len(genes) ** 2), len(genes))
+    exact = score(values, *pairs, settings)
+    cod = exact.cod[exact.varies]
+    low, high = targets.bounds(genes, 0, "difference", SILENT)
+    assert (low.ravel()[exact.varies] <= cod + 1e-5).all()
+    assert (np.maximum(high, 0).ravel()[exact.varies] >= cod - 1e-5).all()
+    reaches = exact.varies & (exact.cod > 0.8001)
+    assert (targets.bounds(genes, 0.8, "cod", SILENT)[1].ravel()[reaches] >= 0.8).all()
+    assert targets.may_reach(*pairs, 0.8, SILENT)[reaches].all()

@@ -74,11 +74,12 @@ class ScreenPanel(PairListing):
         """
         document = self.document
         project = document.project
-        if not (project.curve.quick and document.result(PREPARE)) or document.result(SCREEN):
+        ready = document.result(PREPARE) is not None and project.curve.quick
+        if not ready or document.result(SCREEN) is not None:
             return
         job = SCREEN.of(project)
         if self._unasked is None:
-            wanted = not (any(project.pair) or document.latest(SCREEN))
+            wanted = document.latest(SCREEN) is None and not any(project.pair)
         else:
             wanted = job != self._unasked  # so a screen that was cancelled stays so
         if wanted:
