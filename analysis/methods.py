@@ -3,11 +3,8 @@
 import platform
 from importlib import import_module
 
-from analysis.preparation.account import data as data
 from models import VERSION
-from models.errors import count, name_list
 from models.project import Project
-from models.results.ranking import Ranking, Stability
 
 BH = "Benjamini and Hochberg 1995"
 COLLECTRI = "Müller-Dott et al. 2023"
@@ -24,11 +21,19 @@ CAMERA = "Wu and Smyth 2012"
 LAW = "Law et al. 2014"
 LIBERZON = "Liberzon et al. 2015"
 MILACIC = "Milacic et al. 2024"
+CHEMBL = "Zdrazil et al. 2024"
+DECOUPLER = "Badia-i-Mompel et al. 2022"
+HART = "Hart et al. 2017"
+PROGENY = "Schubert et al. 2018"
 PEGASUS = "Li B. et al. 2020"
 REFERENCES = {
     AGRAWAL: "Agrawal A, Balcı H, Hanspers K, et al. (2024). Nucleic Acids Res 52:D679–D689.",
     ASHBURNER: "Ashburner M, Ball CA, Blake JA, et al. (2000). Nat Genet 25:25–29.",
     CAMERA: "Wu D, Smyth GK (2012). Nucleic Acids Res 40:e133.",
+    CHEMBL: "Zdrazil B, Felix E, Hunter F, et al. (2024). Nucleic Acids Res 52:D1180–D1192.",
+    DECOUPLER: "Badia-i-Mompel P, Vélez Santiago J, Braunger J, et al. (2022). Bioinform Adv 2:vbac016.",
+    HART: "Hart T, Tong AHY, Chan K, et al. (2017). G3 7:2719–2727.",
+    PROGENY: "Schubert M, Klinger B, Klünemann M, et al. (2018). Nat Commun 9:20.",
     COLLECTRI: "Müller-Dott S, Tsirvouli E, Vazquez M, et al. (2023). Nucleic Acids Res 51:10934–10949.",
     IHW: "Ignatiadis N, Klaus B, Zaugg JB, Huber W (2016). Nat Methods 13:577–580.",
     LAW: "Law CW, Chen Y, Shi W, Smyth GK (2014). Genome Biol 15:R29.",
@@ -52,52 +57,6 @@ SET_SOURCES = {
     "go_biological_process": f"Gene Ontology's biological processes of July 2022 ({ASHBURNER})",
     "cell_markers": f"the cell markers of Pegasus 1.10 ({PEGASUS})",
 }
-
-
-def pathway(project: Project, ranking: Ranking, stability: Stability | None) -> str:
-    way = project.pathway
-    levels = project.levels
-    settings = ranking.settings
-    baseline = "both groups" if levels.baseline == "both" else project.design.groups[0].name
-    smoothing = (
-        f", with {levels.smoothing:g} samples' worth of smoothing" if levels.smoothing else ""
-    )
-    if project.published_pathway:
-        model = (
-            f"Expression was cut into three levels at {levels.threshold:g} SD from the mean of "
-            f"{baseline}, and each gene's table was counted over both groups{smoothing}."
-        )
-    else:
-        model = (
-            "Each gene's activity, from its regulon, its pathway's footprint and its mRNA, was cut "
-            f"into three levels at {levels.threshold:g} SD. Its table started from the drawn signs, "
-            f"worth {ranking.model.prior_worth:g} samples a row, and was counted in the group in "
-            "which the pathway started."
-        )
-    text = [
-        f"{way.name} ({way.size}) was modelled as a Markov chain after PathwayPro ({LI}).",
-        model,
-    ]
-    if suggested := sum(edge.suggested for edge in way.edges):
-        text.append(f"{count(suggested, 'edge')} had been inferred from the same data.")
-    if edited := sorted({edit.gene for edit in way.edits if edit.group in ranking.model.groups}):
-        text.append(f"The user set the group states of {name_list(edited, 20)}.")
-    if way.markers:
-        text.append(f"The target was made up of {name_list(way.markers, 20)}.")
-    if limited := sorted({gene for gene, _ in way.barred}):
-        text.append(f"Pushes were limited for {name_list(limited, 20)}.")
-    score = ranking.score.method.format(
-        steps=count(settings.steps, "step"), perturbation=settings.perturbation
-    )
-    text.append(
-        f"Interventions on up to {count(settings.max_genes, 'gene')} were scored "
-        f"{'by simulation' if ranking.error.any() else 'exactly'}, as {score}."
-    )
-    if not ranking.complete:
-        text.append("Pairs and triples were grown from the best smaller interventions.")
-    if stability:
-        text.append(f"Stability was judged on {stability.resamples} resamples within the groups.")
-    return " ".join(text)
 
 
 def software(project: Project) -> str:

@@ -116,7 +116,7 @@ class Files:
         self.unless_unsaved(start_anew)
 
     def open_example(self, example: Example) -> None:
-        self.open_saved(example.path, place=Place.COEXPRESSION)
+        self.open_saved(example.path, place=Place(example.workspace))
 
     def _show_opened(self, paths: list[Path], project: Project) -> None:
         """Make the edit, and show the workspace that it changed."""

@@ -51,7 +51,7 @@ class Menus:
             menu, "Write a re&port…", partial(ask_report, document, window), "Ctrl+R"
         )
         self.report.setIconText("Report")
-        self.report.setToolTip("Findings, figures and methods, as HTML and PDF")
+        self.report.setToolTip("Findings, figures and methods, as a web page, a PDF and a workbook")
         document.changed.connect(self._follow)
         self._follow()
         menu.addSeparator()

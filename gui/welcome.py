@@ -4,12 +4,14 @@ from functools import partial
 
 from PySide6.QtGui import QIcon
 
-from analysis.examples import EXAMPLES
+from analysis.examples import FEATURED
 from gui.document import Document
 from gui.files import Files, recent_projects
 from gui.widgets.basic import STRETCH, button, card, column, holding, label, row
 from gui.widgets.panel import Panel
 from resources import resource
+
+SPACING = 14
 
 
 class Welcome(Panel):
@@ -18,14 +20,18 @@ class Welcome(Panel):
         self._files = files
         logo = label()
         logo.setPixmap(QIcon(str(resource("icons/coexpath.svg"))).pixmap(64, 64))
-        purpose = "Find genes that move together, and the genes to push to move a pathway."
+        purpose = (
+            "From an expression file to the genes that change, drive the disease, and have a drug."
+        )
         self.open = card(
             "Open your data…",
             "A table, a GEO file, one file a sample, or a project. Or drop files or a folder here.",
             files.ask_open,
         )
+        self.open.setFixedSize(3 * self.open.width() + 2 * SPACING, 84)
         self.examples = [
-            card(f"{e.title} example", e.summary, partial(files.open_example, e)) for e in EXAMPLES
+            card(e.question, f"{e.title}: {e.summary}", partial(files.open_example, e), height=132)
+            for e in FEATURED
         ]
         self._recent = column(spacing=0)
         page = column(
@@ -35,7 +41,10 @@ class Welcome(Panel):
                 STRETCH,
                 spacing=16,
             ),
-            row(self.open, *self.examples, spacing=14),
+            self.open,
+            column(
+                label("Or start from an example", "heading"), row(*self.examples, spacing=SPACING)
+            ),
             self._recent,
             label("Coexpath works offline. Your data stays on this computer.", "muted"),
             spacing=24,

@@ -12,7 +12,7 @@ MAX_GENES = 500
 COLUMN, ROW = 150.0, 86.0  # the room that one gene takes on the canvas
 BOX = 76, 40  # and the least size of its box
 LEVELS = (-1, 0, 1)
-LEVEL_NAMES = {-1: "under-expressed", 0: "average", 1: "over-expressed"}
+LEVEL_NAMES = {-1: "low", 0: "average", 1: "high"}
 
 
 def metabolite(name: str) -> str:

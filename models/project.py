@@ -7,11 +7,12 @@ from itertools import product
 from typing import Any
 
 from models.coexpression_settings import PUBLISHED_CURVE, CallSettings, CurveSettings, ScanSettings
-from models.design import Comparison, Covariate, Design, is_pairing
+from models.design import Comparison, Covariate, Design, covariate_of, is_pairing, matched_samples
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
 from models.network_settings import CutSettings, EdgeSettings, EnrichmentSettings
 from models.pathway import Pathway
+from models.pins import Pins, Pushes
 from models.samples import ALL_SAMPLES, Group, Grouping, Sheet
 from models.settings import (
     GeneSettings,
@@ -97,9 +98,10 @@ class Project:
     pathways: tuple[Pathway, ...] = field(default_factory=lambda: (Pathway(),))
     active_pathway: int = 0
     reverse: bool = False  # whether the way to the case group is shown, not the way back
-    pushes: tuple[tuple[str, int], ...] = ()  # the selected intervention
+    pushes: Pushes = ()  # the selected intervention
     levels: LevelSettings = field(default_factory=LevelSettings)
     simulation: SimulationSettings = field(default_factory=SimulationSettings)
+    pins: Pins = field(default_factory=Pins)
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -145,6 +147,16 @@ class Project:
         groups = self.group(self.grouping.reference), self.group(self.grouping.case)
         subjects = columns.get(self.paired_by, {}) if self.paired_by else {}
         return Design(groups, subjects, covariates)
+
+    def columns_in_design(self) -> list[str]:
+        """Those that are allowed for, and those that are other names for the groups."""
+        used = [self.paired_by, *(item.column for item in self.covariates)]
+        if self.grouping and self.dataset:
+            for name, cells in self.sheet.columns.items():
+                measured = covariate_of(name, list(cells.values())).numeric
+                if not (measured or matched_samples(cells, self.design.groups)):
+                    used.append(name)
+        return used
 
     @property
     def comparison(self) -> Comparison | None:

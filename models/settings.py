@@ -161,8 +161,7 @@ class LevelSettings(Settings):
     threshold: float = setting(
         1.0,
         "Level threshold",
-        "A gene is over- or under-expressed in a sample this many standard deviations from its "
-        "mean.",
+        "A gene is high or low in a sample this many standard deviations from its mean.",
         low=0.1,
         high=3,
         step=0.1,

@@ -114,7 +114,7 @@ def build_model(
 ) -> Model:
     """PathwayPro's Markov chain: three levels a gene, and a table of each gene's next level."""
     if not topology.genes:
-        raise InputError("The pathway is empty. Add genes to it, or open a pathway file.")
+        raise InputError("The pathway is empty. Choose one from the library, or add genes to it.")
     levels = quantise(study, topology.genes, readings, settings)
     if absent := [
         gene for gene, row in zip(topology.genes, levels, strict=True) if (row == GAP).all()

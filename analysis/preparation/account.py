@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from analysis.preparation.groups import group_warnings
 from models.errors import count, name_list, sentences
 from models.expression import Dataset, Expression
 from models.project import Project
+from models.results.design import Factors
 
 
 def decisions(dataset: Dataset, prepared: Expression) -> Iterator[str]:
@@ -31,10 +33,28 @@ def failures(prepared: Expression) -> str:
     )
 
 
-def data(project: Project, prepared: Expression) -> str:
+def finding(project: Project, prepared: Expression, factors: Factors | None) -> str:
+    design = project.design
+    if project.grouping is None:
+        return f"{prepared.shape}, in one group. To ask what differs, choose two groups."
+    compared = ", ".join(filter(None, (design.comparison, design.allowances)))
+    return sentences(
+        f"{prepared.shape}: {compared}.",
+        factors.of_groups(project.grouping.column) if factors else "",
+        factors.nuisance(project.columns_in_design()) if factors else "",
+    )
+
+
+def caution(project: Project, prepared: Expression) -> str:
+    return sentences(failures(prepared), *group_warnings(project))
+
+
+def method(project: Project, prepared: Expression) -> str:
     genes = count(len(prepared.genes), "gene")
     joined = "The data sets were joined on genes and quantile-normalised."
+    sources = [item.source for item in project.data.inputs]
     return sentences(
+        *(f"{s.name} is from {s.credit.rstrip('.')}." for s in sources if s.credit),
         *(step.method for step in prepared.steps),
         joined if len(prepared.steps) > 1 else "",
         f"The analysis used {genes} and took {project.design.comparison}.",

@@ -16,6 +16,7 @@ from models.names import short
 from models.pathway import LEVEL_NAMES
 from models.results.pathway import GAP, Model
 from models.results.ranking import Course, Ranking
+from models.results.ranking_table import shown_as
 
 MOST_NAMED = 12
 NAMES_WIDTH = 70
@@ -122,7 +123,8 @@ class ChartsFigure(Figure[ChartsView]):
 
     def _draw_pairs(self, ranking: Ranking) -> None:
         self._genes = ranking.genes
-        self._best = ranking.best_pairs()
+        whole, self._style = shown_as(ranking)
+        self._best = ranking.best_pairs() / whole
         shown = np.where(np.isfinite(self._best), self._best, np.nan)
         low, high = np.fmin.reduce(shown, axis=None), np.fmax.reduce(shown, axis=None)
         rgba = VIRIDIS.map(np.nan_to_num((shown - low) / ((high - low) or 1)))
@@ -136,8 +138,8 @@ class ChartsFigure(Figure[ChartsView]):
         self._pairs.getAxis("bottom").setStyle(showValues=False, tickLength=0)
         unit = ranking.score.unit
         entries = [
-            (f"{low:.2g}{unit}", VIRIDIS[0.0].name(), "s"),
-            (f"{high:.2g}{unit}", VIRIDIS[1.0].name(), "s"),
+            (f"{low:{self._style}}{unit}", VIRIDIS[0.0].name(), "s"),
+            (f"{high:{self._style}}{unit}", VIRIDIS[1.0].name(), "s"),
         ]
         self.ci.addItem(self.legend(entries), row=2, col=1)
 
@@ -169,4 +171,4 @@ class ChartsFigure(Figure[ChartsView]):
             return ""
         first, second = (self._genes[i] for i in cell)
         genes = first if first == second else f"{first} with {second}"
-        return f"{genes}: {self._best[cell]:.3g}"
+        return f"{genes}: {self._best[cell]:{self._style}}"

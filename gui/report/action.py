@@ -16,27 +16,31 @@ from models.monitor import Monitor
 
 
 def ask_report(document: Document, window: QWidget) -> None:
-    kinds = {".html": "Web page, with a PDF beside it", ".pdf": "PDF, with a web page beside it"}
+    kinds = {
+        ".html": "Web page, with a PDF and a workbook",
+        ".pdf": "PDF, with a web page and a workbook",
+    }
     chosen = ask_save(window, "Write the report", f"{document.name} report", kinds)
     if chosen is None:
         return
     path = chosen if chosen.suffix.lower() == ".html" else chosen.with_suffix(".html")
-    other = path if path != chosen else path.with_suffix(".pdf")
-    question = f"A {other.suffix} file of that name is there too. Replace it?"
-    if other.exists() and not confirmed(window, question, QMessageBox.StandardButton.Yes):
-        return
+    files = path, path.with_suffix(".pdf"), path.with_suffix(".xlsx")
+    if there := [file.name for file in files if file != chosen and file.exists()]:
+        question = f"The report comes in three files. Replace {' and '.join(there)} too?"
+        if not confirmed(window, question, QMessageBox.StandardButton.Yes):
+            return
     project, results = document.snapshot()
     name = document.name
 
     def gather(monitor: Monitor) -> Any:
         work = Computation(project, results, monitor.quiet())
-        sections = resolve_name("gui.report.findings:Findings")(work, results).gather()
+        sections = resolve_name("gui.report.findings:gather")(work, results)
         return resolve_name("gui.report.pages:Report")(name, sections)
 
     def draw(report: Any, turns: Iterator[None]) -> None:
         if next(turns, True):
-            done = f"Wrote {path.name} and {path.stem}.pdf in {path.parent}"
-            document.write(path, lambda _: report.write(path), lambda: document.said.emit(done))
+            done = f"Wrote {path.name}, with its PDF and workbook, in {path.parent}"
+            document.write(path, partial(report.write, path), lambda: document.said.emit(done))
         else:
             document.said.emit("Drawing the report…")
             QTimer.singleShot(0, window, lambda: draw(report, turns))

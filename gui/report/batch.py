@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from analysis.results import Computation
 from analysis.saving import load
 from gui.figures.export import drawn
-from gui.report.findings import Findings
+from gui.report.findings import gather
 from gui.report.pages import Report
 from gui.theme import font
 from models.formats.failures import file_errors
@@ -22,9 +22,7 @@ def write_all(path: Path, folder: Path, monitor: Monitor) -> str:
     opened = load(path, monitor)
     with file_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    report = Report(
-        path.stem, Findings(Computation(opened.project, monitor=monitor), opened.results).gather()
-    )
+    report = Report(path.stem, gather(Computation(opened.project, monitor=monitor), opened.results))
     for listing in report.listings:
         write_table(listing.table, folder / f"{listing.stem}.tsv", monitor)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -37,5 +35,5 @@ def write_all(path: Path, folder: Path, monitor: Monitor) -> str:
         write_bytes(
             folder / f"{picture.stem}.png", drawn(picture.figure(), ".png", picture.paper)()
         )
-    report.write(folder / "report.html")
+    report.write(folder / "report.html", monitor)
     return opened.news

@@ -87,8 +87,8 @@ def card(title: str, text: str, action: Callable[[], object], height: int = 112)
     """A large button, with an explanation."""
     result = button("", action, "card")
     result.setAccessibleName(title)
-    words = (label(title, "title"), label(text, "muted", wrap=True))
-    result.setLayout(column(*words, STRETCH, margin=height // 7, spacing=height // 18))
+    words = (label(title, "title", wrap=True), label(text, "muted", wrap=True))
+    result.setLayout(column(*words, STRETCH, margin=min(height // 7, 16), spacing=height // 18))
     result.setFixedSize(262, height)
     return result
 

@@ -138,10 +138,18 @@ def drugs() -> Mapping[tuple[str, int], tuple[Drug, ...]]:
     for name, target, action, sign, phase, year, mechanism, kind, family, id in rows("drugs"):
         # What parts two proteins is listed as inhibiting both, though it may set one free.
         if int(sign) and kind != "protein protein interaction":
+            if name == id:
+                name = f"compound {id}"
             drug = Drug(name, action, int(sign), int(phase), year, mechanism, int(family), id)
             found.setdefault((target, drug.sign), {}).setdefault(name, drug)
 
     def order(drug: Drug) -> tuple[int, bool, int, str, str]:
-        return -drug.phase, drug.name == drug.chembl_id, drug.family, drug.approved_in, drug.name
+        return (
+            -drug.phase,
+            drug.name.endswith(drug.chembl_id),
+            drug.family,
+            drug.approved_in,
+            drug.name,
+        )
 
     return {key: tuple(sorted(own.values(), key=order)) for key, own in found.items()}

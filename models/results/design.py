@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import Floats
-from models.errors import name_list
+from models.errors import name_list, sentences
 from models.table import Column, Table, Text
 
 NOTABLE = 0.05  # of the variance
@@ -42,20 +42,35 @@ class Factors:
         """R², or 0 unless it passes Bonferroni's correction for the column's components."""
         return np.where(self.p * len(self.shares) <= 0.05, self.r2, 0)
 
+    @property
+    def _notable(self) -> dict[str, float]:
+        """The share of all variance that each column explains through the main patterns."""
+        totals = zip(self.columns, self.beyond_chance @ self.shares, strict=True)
+        return {name: total for name, total in totals if total >= NOTABLE}
+
+    def of_groups(self, column: str) -> str:
+        if column not in self.columns:
+            return ""
+        if share := self._notable.get(column):
+            return f"The groups explain {share:.0%} of the variation between samples, more than chance."
+        return "The groups do not stand out in the data as a whole; single genes may still differ."
+
+    def nuisance(self, in_design: Collection[str]) -> str:
+        others = {name: share for name, share in self._notable.items() if name not in in_design}
+        if not others:
+            return ""
+        name = max(others, key=others.__getitem__)
+        return (
+            f"“{name}” explains {others[name]:.0%} of the variation: if that is a nuisance, allow "
+            "for it under Design."
+        )
+
     def finding(self, in_design: Collection[str]) -> str:
-        totals = self.beyond_chance @ self.shares
-        notable = {
-            name: total
-            for name, total in zip(self.columns, totals, strict=True)
-            if total >= NOTABLE
-        }
-        if not notable:
+        if not (notable := self._notable):
             return "No column of the sheet goes with the main patterns in the data beyond chance."
         listed = name_list([f"{name} ({total:.0%})" for name, total in notable.items()], 4)
-        text = f"These columns go with the main patterns, and explain so much of the variance: {listed}."
-        if others := [name for name in notable if name not in in_design]:
-            text += f" If “{others[0]}” is a nuisance, allow for it."
-        return text
+        text = f"Shares of the variation between samples, beyond chance: {listed}."
+        return sentences(text, self.nuisance(in_design))
 
     def table(self) -> Table:
         columns = [Column("column", "Sheet column", Text.of(self.columns))]

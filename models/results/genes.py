@@ -11,6 +11,8 @@ from models.samples import Group
 from models.settings import GeneSettings
 from models.table import Column, Table, Text
 
+LEADERS = 4  # that the finding names
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GeneTest:
@@ -69,7 +71,7 @@ class GeneTest:
         if not passing.any():
             return f"No gene differs between {case.name} and {reference.name} ({rule})."
         up = int(np.count_nonzero(passing & (self.t > 0)))
-        leaders = name_list([self.genes[row] for row in self.leading(settings, 4)])
+        leaders = name_list([self.genes[row] for row in self.leading(settings, LEADERS)])
         expected = min(self.p_limit(settings) * np.isfinite(self.p).sum(), passing.sum())
         chance = f"at most {expected:,.0f}" if expected >= 1 else "under one"
         return (

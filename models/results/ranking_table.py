@@ -8,15 +8,19 @@ import numpy as np
 
 from models.arrays import Floats, Ints
 from models.errors import count, name_list, sentences
-from models.names import short
 from models.pathway import LEVELS
-from models.results.ranking import Ranking, Stability, summed
+from models.results.ranking import Ranking, Route, Stability, summed
 from models.scores import SCORES, SMALLEST_LOG
+from models.shortening import short_names
 from models.table import Column, Table, Text
 
 SHUFFLED_MARGIN = 1.25  # a score counts as above that of shuffled data from this ratio
 ADDITIVE = 0.05  # of a pair's score: so small a difference from its singles' sum is none
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _target_label(route: Route) -> str:
+    return short_names((route.start_name, route.target_name), 22)[1]
 
 
 def _on_target(ranking: Ranking) -> Ints:
@@ -72,7 +76,7 @@ def _weighted_columns(ranking: Ranking) -> list[Column]:
         Column("downstream", "", ranking.merit - own),
         Column(
             "share",
-            f"Of the way to\n{short(route.target_name)}",
+            f"Of the way to\n{_target_label(route)}",
             ranking.merit / whole,
             help="How much of the pathway's difference it undoes, with each gene weighted by the "
             "evidence that it differs",
@@ -121,7 +125,7 @@ def _reach_notes(ranking: Ranking) -> Column:
 def _reach_columns(ranking: Ranking) -> list[Column]:
     steps = ranking.settings.steps
     chance = "Estimated chance" if ranking.error.any() else "Chance"
-    title = f"{chance} of reaching\n{short(ranking.route.target_name)} in {count(steps, 'step')}"
+    title = f"{chance} of reaching\n{_target_label(ranking.route)} in {count(steps, 'step')}"
     tiny = (ranking.merit[np.isfinite(ranking.merit)] < SMALLEST_LOG).any()
     return [
         Column(
@@ -189,7 +193,7 @@ PRESENTATIONS = {
 }
 
 
-def _shown_as(ranking: Ranking) -> tuple[float, str]:
+def shown_as(ranking: Ranking) -> tuple[float, str]:
     """The unit and the style of a score in the window."""
     paper = PRESENTATIONS[ranking.settings.score].as_in_paper
     return (1, ".2g") if paper else (ranking.route.whole_worth, "z.0%")
@@ -202,7 +206,7 @@ def stability_note(ranking: Ranking, stability: Stability | None) -> str:
         return ""
     place = int(np.argmax(stability.rows == row))
     score, shuffled = ranking.scores[row], stability.shuffled[place]
-    unit, style = _shown_as(ranking)
+    unit, style = shown_as(ranking)
     text = f"With each gene's samples shuffled it scores {shuffled / unit:{style}}"
     text += f", against {score / unit:{style}}"
     if score <= SHUFFLED_MARGIN * shuffled:
@@ -251,7 +255,7 @@ def _stability_columns(ranking: Ranking, stability: Stability) -> list[Column]:
 
     help = "The share of resamples in which it is among the best five of its size"
     columns = [Column("top_five", "In the\nbest five", spread(stability.top_five), help, ".0%")]
-    unit, style = _shown_as(ranking)
+    unit, style = shown_as(ranking)
     resampled = "Over resamples of the samples within their groups"
     shuffled = "The median score with each gene's samples shuffled within the groups"
     for name, label, values, help in (
@@ -324,6 +328,8 @@ def score_advice(stuck: list[str], score: str) -> str:
 
 def easier_way(rankings: tuple[Ranking, ...]) -> str:
     """Whether the disease is easier to reach than to leave."""
+    if not rankings[0].complete:
+        return "The search tried mostly combinations of the best single pushes, which favours them."
     back, there = (float(np.nanmax(ranking.scores, initial=0)) for ranking in rankings)
     if there == back or 0.9 * back < there < 1.1 * back:
         verdict = "about as easy to reach as"
@@ -332,4 +338,6 @@ def easier_way(rankings: tuple[Ranking, ...]) -> str:
     else:
         verdict = "harder to reach than"
     case = rankings[0].route.start_name
-    return f"{case} is {verdict} to leave: the best scores are {there:.3g} and {back:.3g}."
+    unit, style = shown_as(rankings[0])
+    scores = f"{there / unit:{style}} and {back / unit:{style}}"
+    return f"{case} is {verdict} to leave: the best scores are {scores}."

@@ -12,6 +12,7 @@ from models.settings import COLLECTIONS
 from models.table import Column, Table, Text
 
 SET_FDR = 0.05
+NAMED_SETS = 2  # of each direction, in the finding
 MARKERS = "cell_markers"
 ACCESSION = re.compile(r"\s*\((GO:\d+|WP\d+)\)$")
 # Hallmark's names are in capitals, of which these stay so.
@@ -82,7 +83,7 @@ class SetTest:
         return (
             f"{self.called.sum():,} of {count(len(self.p), 'gene set')} move in {case} more than "
             f"other genes do (FDR ≤ {SET_FDR:g}); {distinct.sum():,} without near-duplicates. "
-            + self._named(distinct, 2)
+            + self._named(distinct, NAMED_SETS)
         )
 
     @property

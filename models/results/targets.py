@@ -19,6 +19,7 @@ NEEDS = {SOME: (20, 0.25), STRONG: (1000, 0.05)}
 ACTIONS = {-1: "inhibit", 1: "activate"}
 PHASES = ("phase unknown", "phase 1", "phase 2", "phase 3", "approved")
 APPROVED, NO_DRUG = 4, -1
+NAMED = 4  # genes of one footprint, in the finding
 REGULON, OWN_REGULON, PATHWAY = range(3)
 KINDS = ("regulon", "your regulon", "pathway footprint")
 CAUTION = (
@@ -112,7 +113,7 @@ class Targets:
         return int(self.together[np.argmax(self.kept(settings)[self.together])])
 
     def _named(self, places: Ints) -> str:
-        names = name_list([self.genes[place] for place in places.tolist()], 4)
+        names = name_list([self.genes[place] for place in places.tolist()], NAMED)
         return f"{names} (one footprint)" if len(places) > 1 else names
 
     def explanation(self, place: int) -> str:
@@ -128,14 +129,31 @@ class Targets:
             parts.append("Nearly every cell needs it.")
         return " ".join(parts)
 
+    def _clearest(self) -> Ints:
+        """The best gene with the strongest evidence, and those on its footprint."""
+        best = np.flatnonzero(self.evidence == self.evidence.max())
+        return best[self.leader[best] == self.leader[best[0]]]
+
+    def _drugged(self) -> list[int]:
+        """The best gene with evidence and an approved drug, or else with any drug."""
+        for least in (APPROVED, 0):
+            if len(places := np.flatnonzero((self.evidence > NONE) & (self.phase >= least))):
+                return [int(places[0])]
+        return []
+
+    def named_places(self) -> list[int]:
+        """Those that the finding names, with the one that has a drug last."""
+        if self.evidence.max() == NONE:
+            return []
+        return [*self._clearest()[:NAMED][::-1].tolist(), *self._drugged()]
+
     def _best_drugged(self) -> str:
-        for least, which in ((APPROVED, "an approved drug"), (0, "a drug in trials")):
-            for place in np.flatnonzero((self.evidence > NONE) & (self.phase >= least))[:1]:
-                return (
-                    f"The best with {which}: {ACTIONS[self.action[place]]} {self.genes[place]}, "
-                    f"as {self.best_drug[place]} does "
-                    f"({EVIDENCE[self.evidence[place]]} evidence)."
-                )
+        for place in self._drugged():
+            which = "an approved drug" if self.phase[place] == APPROVED else "a drug in trials"
+            return (
+                f"The best with {which}: {ACTIONS[self.action[place]]} {self.genes[place]}, "
+                f"as {self.best_drug[place]} does ({EVIDENCE[self.evidence[place]]} evidence)."
+            )
         return "No known drug moves any of them the right way."
 
     @property
@@ -156,7 +174,7 @@ class Targets:
                 f"{reference.name}, judged against {self.control}. The first rows are hints at most."
             )
         best = np.flatnonzero(self.evidence == level)
-        first = best[self.leader[best] == self.leader[best[0]]]
+        first = self._clearest()
         way = "more" if self.activity[first[0]] > 0 else "less"
         total = f"{count(len(best), 'gene has', 'genes have')} {EVIDENCE[level]} evidence"
         if level != STRONG:

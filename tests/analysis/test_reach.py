@@ -245,7 +245,7 @@ def test_best_part_is_the_best_proper_subset():
 
 
 def test_an_edited_level_moves_the_target(leukaemia):
-    edited = leukaemia.with_pathway(leukaemia.pathway.with_level("NEG", "MYC", -1))
+    edited = leukaemia.with_pathway(leukaemia.pathway.with_level("fusion-free", "MYC", -1))
     back, _ = RANKING.run(edited)
     assert back.route.target[back.genes.index("MYC")] == -1
 

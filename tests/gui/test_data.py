@@ -42,7 +42,7 @@ def test_an_outlier_is_clicked_and_excluded(example):
 
 
 def test_selected_rows_are_put_in_a_group(example, monkeypatch):
-    monkeypatch.setattr("gui.workspaces.data.sample_table.ask_text", lambda *_: "NEG")
+    monkeypatch.setattr("gui.workspaces.data.sample_table.ask_text", lambda *_: "fusion-free")
     samples = example.go("Data")[2].currentWidget()
     example.click_row(samples.table, 0)
     example.click_row(samples.table, 2, CONTROL)

@@ -18,7 +18,7 @@ from analysis.results import Computation, Results
 from gui.figures.base import Figure
 from gui.figures.export import drawn, figure_image
 from gui.figures.svg import FONTS
-from gui.report.findings import Findings
+from gui.report.findings import gather
 from gui.report.pages import Report
 from gui.theme import DARK
 from gui.widgets.figure_button import FigureDialog
@@ -40,7 +40,7 @@ def pixels(image):
 
 def test_every_figure_looks_the_same_as_svg_and_png(app):
     work = Computation(small_project(), Results(), SILENT)
-    pictures = Report("", Findings(work, Results()).gather()).pictures
+    pictures = Report("", gather(work, Results())).pictures
     assert len(pictures) >= 10
     for picture in pictures:
         png = figure_image(picture.figure(), picture.paper)
@@ -94,6 +94,7 @@ def test_names_show_as_typed_in_the_window_and_the_report(user, tmp_path, monkey
     assert tuple(cell(table, row) for row in range(4)) == NAMES
     user.key(Qt.Key.Key_R, CONTROL)
     user.wait((tmp_path / "report.pdf").exists)
+    assert "genes" in CalamineWorkbook.from_path(tmp_path / "report.xlsx").sheet_names
     page = (tmp_path / "report.html").read_text("utf-8")
     assert not re.search(r"<[bi]>|<script|(?:href|src)=\"(?!data:)", page)
     figures = (

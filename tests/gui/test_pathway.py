@@ -132,7 +132,7 @@ def test_run_ranks_abl1_first_and_a_row_lights_its_genes(example, published):
     results = below.widget(0)
     example.click(side.bar.run)
     example.settle()
-    assert results.direction.currentText() == "Towards NEG"
+    assert results.direction.currentText() == "Towards fusion-free"
     example.pick(results.sizes, "One gene")
     assert cell(results.table, 0).startswith("ABL1 down")
     example.pick(results.sizes, "Two genes")

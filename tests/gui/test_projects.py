@@ -9,14 +9,15 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QTabWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from analysis.examples import EXAMPLES
+from analysis.examples import FEATURED
 from analysis.results import Job
 from analysis.saving import save
 from analysis.steps import STEPS
 from analysis.steps.pathway import RANKING
 from gui.autosave import RecoveryBar
+from gui.widgets.finding import FindingBar
 from tests.gui.user import CONTROL
 from tests.helpers import assert_same, finished, loaded, small_project
 
@@ -34,26 +35,27 @@ def answer(monkeypatch, name):
     monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton[name])
 
 
-def look_at_everything(user):
-    for name, workspace in user.window.workspaces.items():
-        user.go(name)
-        pages = workspace.below[1]
-        for index in range(pages.count() if isinstance(pages, QTabWidget) else 0):
-            if "one gene" not in pages.tabText(index):  # its P-values would go on filling in
-                pages.setCurrentIndex(index)
-                user.settle()
-                stack = getattr(pages.currentWidget(), "stack", None)
-                assert stack is None or stack.currentIndex() == 0, pages.tabText(index)
+ANSWERS = {"lung": "change their relation", "arthritis": "ruxolitinib", "leukemia": "imatinib"}
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
-def test_an_example_opens_finished_and_computes_nothing(user, example, monkeypatch):
+@pytest.mark.parametrize("example", FEATURED, ids=lambda example: example.stem)
+def test_an_example_opens_on_its_answer_and_only_prepares_the_data(user, example, monkeypatch):
     computed = []
-    monkeypatch.setattr(Job, "compute", lambda job, *_: computed.append(job.step.name) or 1 / 0)
-    user.click(user.window.welcome.examples[EXAMPLES.index(example)])
+    compute = Job.compute
+    monkeypatch.setattr(
+        Job, "compute", lambda job, *rest: computed.append(job.step.name) or compute(job, *rest)
+    )
+    user.click(user.window.welcome.examples[FEATURED.index(example)])
     user.settle()
-    look_at_everything(user)
-    assert (computed, user.document.modified, user.document.path) == ([], False, None)
+    assert user.window.current == example.workspace
+    findings = {}
+    for name in user.window.workspaces:
+        user.go(name)
+        (bar,) = (bar for bar in user.window.findChildren(FindingBar) if bar.isVisible())
+        findings[name] = bar.text.text()
+        assert findings[name].endswith(".") and bar.onward.isEnabled()
+    assert ANSWERS[example.stem] in findings[example.workspace]
+    assert (computed, user.document.modified, user.document.path) == (["prepare"], False, None)
 
 
 def test_a_project_saves_and_reopens_with_its_results(user, path, monkeypatch):

@@ -8,6 +8,7 @@ from gui.widgets.basic import STRETCH, button, choice, column, fill, label, row
 from gui.widgets.figure_button import figure_button
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import Panel, Prompted, commit_on_release
+from gui.widgets.pin import PinButton
 from gui.workspaces.coexpression.dragging import RESHAPE, preview_curve
 
 PANELS = {"two": "The two groups", "every": "Every group", "both": "Both together"}
@@ -39,6 +40,7 @@ class PairPanel(Panel):
             help="Add both genes to the pathway",
         )
         self.save = figure_button(document, lambda: self.figure, "coexpression")
+        self.pin = PinButton(document, "pairs", self._pair_in_view)
         tools = row(
             label("Predictor"),
             self.fields[0],
@@ -47,10 +49,15 @@ class PairPanel(Panel):
             swap,
             self.panels,
             STRETCH,
+            self.pin,
             send,
             self.save,
         )
         self.setLayout(column(tools, self.stack, margin=6))
+
+    def _pair_in_view(self) -> tuple[str, str] | None:
+        curves = self.document.result(CURVES)
+        return (curves.spline.predictor, curves.spline.target) if curves else None
 
     def _choose(self, side: int, gene: str) -> None:
         pair = list(self.document.project.pair)

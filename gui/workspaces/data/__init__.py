@@ -1,15 +1,28 @@
 """Open the data, see what was read, and choose the groups."""
 
+from functools import partial
+
+from analysis.preparation import account
+from analysis.steps.data import PREPARE
+from analysis.steps.design import FACTORS
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import tabs
-from gui.widgets.finding import MatchingOffer
+from gui.widgets.basic import column, holding, tabs
+from gui.widgets.finding import FindingBar, MatchingOffer
 from gui.workspaces import Workspace
 from gui.workspaces.data.design import design_page
 from gui.workspaces.data.overview import OverviewPanel
 from gui.workspaces.data.preview import Preview
 from gui.workspaces.data.sample_table import SampleTable
 from gui.workspaces.data.side import DataSide
+
+
+def _finding(document: Document) -> tuple[str, str]:
+    project = document.project
+    if (data := document.result(PREPARE)) is None:
+        return "The data cannot be analysed yet." if document.problem(PREPARE) else "", ""
+    factors = document.result(FACTORS) if project.grouping else None
+    return account.finding(project, data, factors), ""
 
 
 def build(document: Document, files: Files) -> Workspace:
@@ -21,10 +34,12 @@ def build(document: Document, files: Files) -> Workspace:
         }
     )
     side = DataSide(document, files)
+    onward = "Genes", partial(document.workspace_wanted.emit, Place.GENES)
+    finding = FindingBar(document, partial(_finding, document), onward)
     return Workspace(
         Place.DATA,
         OverviewPanel(document, files),
         ("What was read", side),
         ("Tables", below),
-        top=MatchingOffer(document),
+        top=holding(column(MatchingOffer(document), finding, spacing=0)),
     )

@@ -206,12 +206,7 @@ class FactorsPanel(ResultPanel):
     def refresh(self) -> None:
         project = self.document.project
         factors = self.document.result(FACTORS) if self.showing("") else None
-        used = [project.paired_by, *(item.column for item in project.covariates)]
-        if project.grouping and project.dataset:  # other names for the groups are no nuisance
-            groups = project.design.groups
-            columns = project.sheet.columns.items()
-            used += [name for name, cells in columns if not matched_samples(cells, groups)]
-        self.finding.setText(factors.finding(used) if factors else "")
+        self.finding.setText(factors.finding(project.columns_in_design()) if factors else "")
         if factors and self.table.is_new(factors):
             self.table.show_table(factors.table())
 

@@ -4,10 +4,11 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from analysis.steps.data import PREPARE
-from analysis.steps.genes import GENE_TEST, SET_COURSE, SET_TEST
+from analysis.steps.genes import GENE_TEST, GENE_VALUES, SET_COURSE, SET_TEST
 from gui.document import Document
 from gui.widgets.basic import button, choice, label, tip
 from gui.widgets.panel import ResultPanel
+from gui.widgets.pin import PinButton
 from models.arrays import Ints
 from models.formats.library import Map, closest_map
 from models.results.sets import SetCourse
@@ -25,10 +26,15 @@ class GenesTable(ResultPanel):
         self.rows = choice(lambda _: self.refresh(), shown)
         self.send = button("To pathway", lambda: document.send_to_pathway(sorted(document.genes)))
         hint = label("Select rows to name them in the picture.", "muted")
-        super().__init__(document, GENE_TEST, "genes", self.rows, self.send, hint)
+        self.pin = PinButton(document, "genes", self._gene_in_view)
+        super().__init__(document, GENE_TEST, "genes", self.rows, self.send, self.pin, hint)
         self._order: Ints = np.arange(0)
         self._following = False
         self.table.view.selectionModel().selectionChanged.connect(self._pick)
+
+    def _gene_in_view(self) -> str:
+        values = self.document.result(GENE_VALUES)
+        return values.gene if values else ""
 
     def _pick(self) -> None:
         test = self.document.result(GENE_TEST)

@@ -4,6 +4,7 @@ from functools import partial
 
 from gui.document import Document, Place
 from gui.files import Files
+from gui.report.action import ask_report
 from gui.widgets.basic import tabs
 from gui.widgets.finding import FindingBar
 from gui.workspaces import Workspace
@@ -25,11 +26,12 @@ def build(document: Document, files: Files) -> Workspace:
     }
     below = tabs({**pages})
     side.bar.run.clicked.connect(lambda: below.setCurrentIndex(0))
+    onward = "Report", lambda: ask_report(document, side.window())
     return Workspace(
         Place.PATHWAY,
         Editor(document, files),
         ("Simulation", side),
         ("Results", below),
-        top=FindingBar(document, partial(pathway_finding, document)),
+        top=FindingBar(document, partial(pathway_finding, document), onward),
         below_share=0.3,
     )

@@ -8,6 +8,7 @@ from gui.figures.pathway import ChartsFigure, ChartsView
 from gui.widgets.basic import button, choice, column, fill, prose, row, tip
 from gui.widgets.figure_button import figure_button
 from gui.widgets.panel import Panel, Prompted, ResultPanel
+from gui.widgets.pin import PinButton
 from models.arrays import Flags
 from models.errors import sentences
 from models.results.ranking import Ranking, Stability
@@ -48,8 +49,9 @@ class RankingPanel(ResultPanel):
             lambda: document.run(STABILITY),
             help="Rank the leading rows again on resampled and on shuffled samples",
         )
+        self.pin = PinButton(document, "pushes", lambda: document.project.pushes)
         tools = self.direction, self.sizes, self.passengers, self.cutoff_field, self.resample
-        super().__init__(document, RANKING, "interventions", *tools)
+        super().__init__(document, RANKING, "interventions", *tools, self.pin)
         self.pairs = prose(role="")
         self.table.layout().insertWidget(1, self.pairs)  # type: ignore[union-attr]
         self.passengers.toggled.connect(self.follow)
@@ -120,7 +122,7 @@ class RankingPanel(ResultPanel):
         invitation = "Press Run to find out which genes to push, and which way."
         shown = self.showing(invitation if project.published_pathway else "")
         size = SIZES[self.sizes.currentText()]
-        for widget in (self.direction, self.sizes):
+        for widget in (self.direction, self.sizes, self.pin):
             widget.setVisible(shown)
         for paper_tool in (self.passengers, self.cutoff_field):
             paper_tool.setVisible(shown and project.published_pathway)

@@ -5,11 +5,26 @@ from dataclasses import replace
 from analysis.steps.pathway import COST, RANKING, SUPPORT
 from gui.document import Document
 from gui.widgets.basic import STRETCH, Notice, button, column, prose, tip
+from gui.widgets.glossary import glossary
 from gui.widgets.panel import Panel, folded
 from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
 from models.errors import TooManyPushes, duration, name_list
 from models.settings import LevelSettings
+
+TERMS = {
+    "Push": "To hold a gene low or high, as a drug or a knock-down would, while the model runs.",
+    "Level": "Each gene is low, average or high. A card shows its level in each group.",
+    "Of the way": "How much of the pathway's difference between the groups a push undoes in the "
+    "model. Genes count by the evidence that they differ.",
+    "Downstream": "The part of that which comes through other genes than the pushed ones.",
+    "Level by footprint": "The gene's level is read from the genes that it is known to move, and "
+    "not from its own mRNA alone.",
+    "Table by signs": "A gene's table says how it follows its regulators. This one rests on the "
+    "drawn arrows more than on your samples.",
+    "Relabellings": "The same samples, dealt to the groups at random. They show what chance gives.",
+    "Marker": "With markers, only those genes make up the state to reach.",
+}
 
 
 class SimulationSide(Panel):
@@ -36,6 +51,7 @@ class SimulationSide(Panel):
                 self.limits,
                 self.preset,
                 folded("More settings", column(self.more, levels)),
+                glossary(TERMS),
                 STRETCH,
                 spacing=5,
             )
@@ -63,7 +79,7 @@ class SimulationSide(Panel):
         problem = document.problem(COST)
         self.verdict.setText(
             support.verdict(pathway, published)
-            if support
+            if support and pathway.nodes
             else "How well the data fits the pathway appears here."
         )
         self.bar.needs(problem)
@@ -75,7 +91,9 @@ class SimulationSide(Panel):
         else:
             self.cost.setText("" if problem else "Estimating the run…")
         offer = "For a quicker or an exact result, push fewer genes, take fewer steps, or choose markers."
-        self.notice.say(problem, cost.reason if cost else "", offer if slow else "")
+        self.notice.say(
+            problem if pathway.nodes else "", cost.reason if cost else "", offer if slow else ""
+        )
         self.fewer.setVisible(
             (slow or isinstance(document.error(COST), TooManyPushes))
             and document.project.simulation.max_genes > 1

@@ -1,6 +1,6 @@
 """The filters, the selected target's drugs, and the user's regulons."""
 
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QToolTip, QTreeWidget, QTreeWidgetItem
 
 from analysis.steps.data import PREPARE
 from analysis.steps.targets import TARGET_DETAIL, TARGETS
@@ -9,10 +9,20 @@ from gui.files import Files
 from gui.widgets.basic import button, column, label, prose, row, tip
 from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import Panel
+from gui.widgets.pin import PinButton
 from gui.widgets.settings_form import SettingsForm
 from gui.workspaces.targets.onward import ToPathway
 from models.errors import InputError
-from models.results.targets import DRUGS_HELP, DrugRow
+from models.results.targets import DRUGS_HELP, EVIDENCE_HELP, DrugRow
+
+TERMS = {
+    "Activity": "How strongly a gene's protein acts, read from the genes that it is known to move.",
+    "Regulon": "The genes that one transcription factor controls.",
+    "Footprint": "The genes that respond when a signalling pathway is on. Genes that share one "
+    "cannot be told apart.",
+    "Relabellings": "The same samples, dealt to the groups at random. They show what chance gives.",
+    "Evidence": EVIDENCE_HELP,
+}
 
 
 class DrugList(QTreeWidget):
@@ -49,6 +59,7 @@ class TargetsSide(Panel):
         super().__init__(document)
         self.search = GeneField("Find a gene")
         self.search.chosen.connect(self._find)
+        self.pin = PinButton(document, "targets", self._target_in_view)
         self.filters = SettingsForm(document, "targets")
         self.name = label(role="heading", wrap=True)
         self.why = prose(role="")
@@ -64,20 +75,32 @@ class TargetsSide(Panel):
         self.remove = button(
             "Remove", lambda: document.change("Remove the regulons", regulons=None), "link"
         )
+        self.terms = button("Terms…", self._explain, "link", "What the terms mean")
         layout = column(
-            self.search,
+            row(self.search, self.pin),
             self.filters,
             self.name,
             self.why,
             self.drugs_of,
             self.drugs,
             self.onward,
-            self.add,
+            row(self.add, self.terms),
             row(self.own, self.remove),
             spacing=5,
         )
         layout.setStretchFactor(self.drugs, 1)
         self.setLayout(layout)
+
+    def _target_in_view(self) -> str:
+        targets, detail = self.document.result(TARGETS), self.document.result(TARGET_DETAIL)
+        return targets.genes[detail.place] if targets and detail else ""
+
+    def _explain(self) -> None:
+        """Over the window, since the list of drugs needs the room."""
+        text = "\n\n".join(f"{term}: {meaning}" for term, meaning in TERMS.items())
+        QToolTip.showText(
+            self.terms.mapToGlobal(self.terms.rect().topLeft()), tip(text), self.terms
+        )
 
     def _find(self, name: str) -> None:
         targets = self.document.result(TARGETS)

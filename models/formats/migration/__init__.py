@@ -68,6 +68,13 @@ def work(content: Json, file_format: int) -> Json:
         "target": "",
         "targets": {"action": "both", "drugs": "all"},
         "regulons": None,
+        # Its report featured the pair that was in view.
+        "pins": {
+            "genes": [],
+            "pairs": [content["pair"]] if all(content["pair"]) else [],
+            "targets": [],
+            "pushes": [],
+        },
         "sets": {"collection": "all", "smallest": 4, "largest": 500},
         "heat_map": {"genes": "network", "most": 30},
         "genes": content["genes"] | {"trend": "off"},
