@@ -17,6 +17,7 @@ from models import VERSION
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"
+MOST_MEGABYTES = 175
 
 
 def draw_icons() -> None:
@@ -53,10 +54,21 @@ def disk_image() -> None:
     subprocess.check_call([*create, "-srcfolder", contents, image])
 
 
-def main() -> None:
+def check_sizes() -> None:
+    for download in DIST.glob(f"coexpath[-_]{VERSION}*"):
+        megabytes = download.stat().st_size / 1e6
+        print(f"{download.name}: {megabytes:.0f} MB")
+        if megabytes >= MOST_MEGABYTES:
+            sys.exit(f"A download must stay under {MOST_MEGABYTES} MB.")
+
+
+def freeze() -> None:
     draw_icons()
-    freeze = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
-    subprocess.check_call([*freeze, "packaging/coexpath.spec"], cwd=ROOT)
+    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
+    subprocess.check_call([*command, "packaging/coexpath.spec"], cwd=ROOT)
+
+
+def package() -> None:
     match platform.system():
         case "Windows":
             windows_installer()
@@ -64,7 +76,9 @@ def main() -> None:
             disk_image()
         case _:
             linux.package(DIST / "coexpath", BUILD, VERSION)
+    check_sizes()
 
 
 if __name__ == "__main__":
-    main()
+    freeze()
+    package()
