@@ -10,7 +10,8 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+# A bill of materials (CycloneDX) names the libraries that were compiled into a wheel.
+NOTICE = re.compile(r"licen[cs]e|copying|notice|cyclonedx", re.IGNORECASE)
 
 
 def _python_packages(folder: Path, sources: set[Path]) -> None:
