@@ -2,7 +2,6 @@
 
 import csv
 import filecmp
-import io
 import math
 import os
 import re
@@ -10,10 +9,10 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+import zipfile
 from pathlib import Path
 
 import platformdirs
-from python_calamine import CalamineWorkbook
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "resources" / "examples"
@@ -79,8 +78,9 @@ def check_commands(program: Path, folder: Path) -> None:
     table("steady", "--pathway", "WP179")
     table("intervene", "--pathway", EXAMPLES / "bcr_abl_pathway.tsv", "--published")
     run(program, folder, "network", *LEUKAEMIA, "--out", "edges.xlsx")
-    edges = CalamineWorkbook.from_filelike(io.BytesIO((folder / "edges.xlsx").read_bytes()))
-    require(edges.get_sheet_by_index(0).height > 1, "The network's workbook is empty.")
+    with zipfile.ZipFile(folder / "edges.xlsx") as book:
+        rows = book.read("xl/worksheets/sheet1.xml").count(b"<row ")
+    require(rows > 1, "The network's workbook is empty.")
 
 
 def check_reports(program: Path, folder: Path) -> None:
