@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,7 +13,6 @@ import platformdirs
 from numba.core.caching import FunctionCache, InTreeCacheLocator
 from numpy.typing import NDArray
 
-F = TypeVar("F", bound=Callable[..., Any])
 Random = NDArray[np.uint64]
 
 
@@ -56,7 +55,7 @@ class Cache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def kernel(function: F, **options: Any) -> F:
+def kernel[F: Callable[..., Any]](function: F, **options: Any) -> F:
     """Compile on first use. Sums may be reordered for SIMD, but NaN keeps its meaning."""
     compiled = numba.njit(
         nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}, **options
@@ -66,7 +65,7 @@ def kernel(function: F, **options: Any) -> F:
     return cast(F, compiled)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """For the few operations inside a hot loop, where a call would cost more than the work."""
     return kernel(function, forceinline=True)
 

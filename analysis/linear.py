@@ -30,7 +30,7 @@ class LinearModel:
     nuisance: Floats  # columns x samples
     interest: Floats  # columns x samples
 
-    def without_interest(self) -> "LinearModel":
+    def without_interest(self) -> LinearModel:
         return LinearModel(self.blocks, self.nuisance, self.interest[:0])
 
     def _without_block_means(self, rows: Floats, present: Floats) -> Floats:

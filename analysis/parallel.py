@@ -5,14 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from models.monitor import Monitor
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="kernel")
@@ -24,7 +20,7 @@ def _single_threaded_blas() -> None:
     threadpool_limits(1, "blas")
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T], monitor: Monitor) -> Iterator[R]:
+def in_parallel[T, R](work: Callable[[T], R], items: Sequence[T], monitor: Monitor) -> Iterator[R]:
     """Yield work(item) in the order of the items. `work` must not use the pool itself.
 
     Only a few items are queued at a time, so that Cancel is prompt and two jobs take turns.
@@ -47,7 +43,7 @@ def chunks(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def run_all(work: Callable[[T], None], items: Sequence[T], monitor: Monitor) -> None:
+def run_all[T](work: Callable[[T], None], items: Sequence[T], monitor: Monitor) -> None:
     """For work that writes its results in place."""
     for _ in in_parallel(work, items, monitor):
         pass

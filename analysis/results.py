@@ -3,14 +3,12 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeForm
 
 from models.design import Design
 from models.errors import InputError
 from models.monitor import SILENT, Monitor
 from models.project import Project
-
-R = TypeVar("R")
 
 # inline: only puts its inputs together, and is never kept.
 # instant: keeps up with a drag, once it has run on the data.
@@ -20,8 +18,8 @@ Pace = Literal["inline", "instant", "live", "slow", "long"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step(Generic[R]):
-    kind: type[R]  # of its result
+class Step[R]:
+    kind: TypeForm[R]  # of its result
     name: str  # in saved projects
     title: str
     function: str  # named, not imported, so that the window opens without numba or scipy
@@ -30,7 +28,7 @@ class Step(Generic[R]):
     version: int = 1  # raise it when the same inputs give other numbers
     subject: Callable[[Project], Hashable] | None = None  # each subject keeps its own result
 
-    def of(self, project: Project, **overruled: Any) -> "Job[R]":
+    def of(self, project: Project, **overruled: Any) -> Job[R]:
         """The job that the project asks of this step, perhaps with some other inputs."""
         if not overruled and self in project.derived:
             return project.derived[self]
@@ -48,14 +46,14 @@ class Step(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Job(Generic[R]):
+class Job[R]:
     """A step with its inputs. Equal jobs have equal results, so a job is its result's key."""
 
     step: Step[R]
     inputs: Mapping[str, Any]
     subject: frozenset[Hashable] = field(compare=False)
 
-    def needs(self) -> Iterator["Job[Any]"]:
+    def needs(self) -> Iterator[Job[Any]]:
         """The jobs whose kept results it takes."""
         for value in self.inputs.values():
             if isinstance(value, Job) and value.step.pace == "inline":
@@ -63,14 +61,14 @@ class Job(Generic[R]):
             elif isinstance(value, Job):
                 yield value
 
-    def lineage(self) -> Iterator["Job[Any]"]:
+    def lineage(self) -> Iterator[Job[Any]]:
         """Itself, and every job that it rests on."""
         yield self
         for value in self.inputs.values():
             if isinstance(value, Job):
                 yield from value.lineage()
 
-    def compute(self, results: "Results", monitor: Monitor = SILENT) -> R:
+    def compute(self, results: Results, monitor: Monitor = SILENT) -> R:
         """`results` must hold what it needs."""
         arguments = dict(self.inputs)
         for name, value in self.inputs.items():
@@ -100,18 +98,18 @@ class Results:
     def find(self, job: Job[Any]) -> Outcome | None:
         return next((kept for kept in self.outcomes.get(job.step, ()) if kept.job == job), None)
 
-    def value(self, job: Job[R]) -> R | None:
+    def value[R](self, job: Job[R]) -> R | None:
         outcome = self.find(job)
         return outcome.result if outcome else None
 
-    def result(self, step: Step[R], project: Project) -> R | None:
+    def result[R](self, step: Step[R], project: Project) -> R | None:
         """The current result, if there is one."""
         try:
             return self.value(step.of(project))
         except InputError:
             return None
 
-    def latest(self, step: Step[R], project: Project) -> R | None:
+    def latest[R](self, step: Step[R], project: Project) -> R | None:
         """The current result, or else the last one for the same subject, which is out of date."""
         try:
             job = step.of(project)
@@ -122,7 +120,7 @@ class Results:
         older = (kept for kept in self.outcomes.get(step, ())[::-1] if kept.result is not None)
         return next((kept.result for kept in older if kept.job.subject == job.subject), None)
 
-    def with_outcome(self, new: Outcome, project: Project) -> "Results":
+    def with_outcome(self, new: Outcome, project: Project) -> Results:
         """It takes the place of its subject's last outcome."""
         step = new.job.step
 
@@ -145,7 +143,7 @@ class ResultProvider(Protocol):
 
     project: Project
 
-    def result(self, step: Step[R]) -> R | None: ...
+    def result[R](self, step: Step[R]) -> R | None: ...
 
 
 @dataclass
@@ -159,7 +157,7 @@ class Computation:
     def change(self, **values: Any) -> None:
         self.project = replace(self.project, **values)
 
-    def complete(self, job: Job[R]) -> R:
+    def complete[R](self, job: Job[R]) -> R:
         """The job's result. A problem with it, or with one that it needs, is raised."""
         if (known := self.results.value(job)) is not None:
             return known
@@ -170,13 +168,13 @@ class Computation:
             self.keep(job, result)
         return result
 
-    def keep(self, job: Job[R], result: R) -> None:
+    def keep[R](self, job: Job[R], result: R) -> None:
         self.results = self.results.with_outcome(Outcome(job, result), self.project)
 
-    def require(self, step: Step[R]) -> R:
+    def require[R](self, step: Step[R]) -> R:
         return self.complete(step.of(self.project))
 
-    def result(self, step: Step[R]) -> R | None:
+    def result[R](self, step: Step[R]) -> R | None:
         try:
             return self.require(step)
         except InputError:

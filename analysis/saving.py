@@ -14,6 +14,7 @@ from models.errors import InputError
 from models.formats.replacing import Stamp
 from models.monitor import SILENT, Monitor
 from models.project import Project
+lazy from models.formats.project import Saved, load_project, save_project
 
 KINDS = {step.name: step.kind for step in STEPS}
 VERSIONS = {step.name: step.version for step in (STUDY, *STEPS)}
@@ -47,8 +48,6 @@ def _titles(steps: Iterable[Step[Any]]) -> str:
 
 def save(project: Project, results: Results, path: Path, stamp: Stamp | None = None) -> Stamp:
     """Results that are out of date are left out: nothing in the project would explain them."""
-    from models.formats.project import Saved, save_project
-
     found: dict[tuple[str, int], Saved] = {}
     views = list(project.views())
     for step in STEPS:
@@ -67,7 +66,7 @@ def same_numbers(old: Any, new: Any) -> bool:
         same_shape = np.shape(old) == np.shape(new)
         return same_shape and np.allclose(old, new, rtol=1e-9, atol=1e-12, equal_nan=True)
     if isinstance(old, tuple | list):
-        return len(old) == len(new) and all(map(same_numbers, old, new))
+        return len(old) == len(new) and all(map(same_numbers, old, new, strict=False))
     return bool(old == new)
 
 
@@ -76,8 +75,6 @@ def load(path: Path, monitor: Monitor = SILENT) -> Opened:
 
     Any other is computed again. Where that gives the same numbers, what rests on it stays too.
     """
-    from models.formats.project import load_project
-
     contents = load_project(path, KINDS)
     project = contents.project
     steps = {step.name: step for step in STEPS}

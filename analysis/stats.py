@@ -7,6 +7,7 @@ which is half the time of a quick command.
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.special import betainc, betaincinv, stdtr
 
 from models.arrays import Floats, Ints
 
@@ -47,8 +48,6 @@ def welch(reference: Floats, case: Floats) -> tuple[Floats, Floats]:
 
 
 def welch_p(reference: Floats, case: Floats) -> Floats:
-    from scipy.special import stdtr  # slow to import, and most commands need none of it
-
     t, freedom = welch(reference, case)
     return 2 * stdtr(freedom, -np.abs(t))
 
@@ -93,15 +92,11 @@ def pairwise_r(rows: Floats) -> tuple[Floats, Floats]:
 
 
 def correlation_p(r: Floats, freedom: Floats) -> Floats:
-    from scipy.special import betainc
-
     return betainc(np.where(freedom > 0, freedom / 2, np.nan), 0.5, 1 - r**2)
 
 
 def p_with_freedom(p: float, freedom: float, instead: float) -> float:
     """The P that the same correlation has with other degrees of freedom."""
-    from scipy.special import betainc, betaincinv
-
     if instead <= 0:
         return 1.0
     return float(betainc(instead / 2, 0.5, betaincinv(freedom / 2, 0.5, p)))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,6 @@ from models.design import Design, as_number, matched_samples
 from models.errors import InputError
 from models.expression import Expression
 from models.samples import Group
-
-T = TypeVar("T", bound=np.generic)
 
 
 def _coded(cells: Mapping[str, str], samples: Sequence[str]) -> Ints:
@@ -102,7 +99,7 @@ class Study:
         """For each of the design's samples."""
         return np.repeat(np.arange(len(self.groups)), [len(g.samples) for g in self.groups])
 
-    def within(self, which: str) -> "Study":
+    def within(self, which: str) -> Study:
         return replace(self, design=self.design.within(which))
 
     def measured(self, rows: Ints | slice) -> Floats:
@@ -140,7 +137,7 @@ class Study:
         adjusted += (moments(values)[1] - moments(adjusted)[1])[:, None]
         return adjusted.take(ours, axis=1)
 
-    def by_group(self, values: NDArray[T]) -> list[NDArray[T]]:
+    def by_group[T: np.generic](self, values: NDArray[T]) -> list[NDArray[T]]:
         return [np.compress(self.group_of == i, values, axis=1) for i in range(len(self.groups))]
 
     def matrices(self, rows: Ints | None = None) -> list[Floats]:
@@ -204,7 +201,7 @@ class Study:
             drawn[units] = units[rng.choice(len(units), len(units))]
         return drawn
 
-    def shuffled(self, rows: NDArray[T], rng: np.random.Generator) -> NDArray[T]:
+    def shuffled[T: np.generic](self, rows: NDArray[T], rng: np.random.Generator) -> NDArray[T]:
         """Each row shuffled on its own, within the groups, so that no two genes are related."""
         mixed = np.empty_like(rows)
         for units in self._exchangeable:

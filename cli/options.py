@@ -2,11 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TypeVar
 
 from models.settings import Settings
-
-S = TypeVar("S", bound=Settings)
 
 
 def add_settings(parser: ArgumentParser, kind: type[Settings], *names: str) -> None:
@@ -22,6 +19,6 @@ def add_settings(parser: ArgumentParser, kind: type[Settings], *names: str) -> N
         )
 
 
-def settings_from(options: Namespace, base: S) -> S:
+def settings_from[S: Settings](options: Namespace, base: S) -> S:
     given = {name: getattr(options, name, None) for name in base.specs()}
     return replace(base, **{name: value for name, value in given.items() if value is not None})

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cli.remarks import say
 from models.monitor import Monitor
+lazy from gui.report.batch import write_all
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -19,8 +20,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> None:
-    from gui.report.batch import write_all  # the one command that needs Qt, to draw
-
     if news := write_all(options.project, options.out, monitor):
         say(news)
     say(f"Wrote {options.out / 'report.html'}, with its PDF, tables and figures.")

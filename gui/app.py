@@ -4,7 +4,6 @@ import gc
 import sys
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -20,6 +19,7 @@ from gui.theme import apply_theme, system_theme
 from gui.window import Window
 from models.monitor import Monitor
 from resources import resource
+lazy from analysis.warm_up import warm_up as load_kernels
 
 TITLE_BAR = 30
 
@@ -28,7 +28,7 @@ def warm_up(window: Window) -> None:
     """Load the libraries and kernels while the user is still reading the first screen."""
 
     def work(monitor: Monitor) -> None:
-        resolve_name("analysis.warm_up:warm_up")(monitor)
+        load_kernels(monitor)
 
     # Frozen, the libraries' objects are passed over by collections, which would hold the window.
     task = Task(

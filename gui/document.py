@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -20,7 +20,6 @@ from models.errors import InputError
 from models.monitor import Monitor
 from models.project import VIEW, Project
 
-R = TypeVar("R")
 REST_MS = 90  # how long a drag must rest before slower results catch up
 
 
@@ -236,7 +235,7 @@ class Document(QObject):
     def build_around(self, gene: str) -> None:
         self._to_pathway(f"Build a pathway around {gene}", "known:with_pathway_around", gene)
 
-    def later(
+    def later[R](
         self, title: str, work: Callable[[Computation], R], apply: Callable[[R], None]
     ) -> None:
         """Work something out off the GUI thread, and apply it to the project that it was for."""
@@ -257,7 +256,7 @@ class Document(QObject):
 
         self.later(label, work, apply)
 
-    def start(
+    def start[R](
         self, id: Hashable, title: str, work: Callable[[Monitor], R], done: Callable[[R], None]
     ) -> None:
         """Work that changes nothing in the project."""
@@ -288,7 +287,7 @@ class Document(QObject):
             return None, error
         return (outcome.result, outcome.problem) if outcome else (None, None)
 
-    def result(self, step: Step[R]) -> R | None:
+    def result[R](self, step: Step[R]) -> R | None:
         """The result for the project as it is now. A live step that lacks one is started."""
         return self._outcome(step)[0]
 
@@ -299,10 +298,10 @@ class Document(QObject):
     def problem(self, step: Step[Any]) -> str:
         return str(self.error(step) or "")
 
-    def latest(self, step: Step[R]) -> R | None:
+    def latest[R](self, step: Step[R]) -> R | None:
         return self.results.latest(step, self.project)
 
-    def refine(self, step: Step[R], old: R, new: R) -> None:
+    def refine[R](self, step: Step[R], old: R, new: R) -> None:
         """Replace a result with a fuller one for the same inputs."""
         for outcome in self.results.outcomes.get(step, ()):
             if outcome.result is old:

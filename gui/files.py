@@ -18,6 +18,7 @@ from models.expression import Choices
 from models.formats.replacing import Stamp
 from models.monitor import Monitor
 from models.project import SUFFIX, Project
+lazy from models.formats.pathway import write_pathway
 
 MOST_RECENT = 6
 # Where a change to each part of the project shows.
@@ -247,8 +248,7 @@ class Files:
             pathway.name,
             {".tsv": "Edge list", ".graphml": "GraphML, with positions", ".sif": "SIF"},
         ):
-            writer = "models.formats.pathway:write_pathway"
-            self._document.write(path, lambda _: resolve_name(writer)(pathway, path))
+            self._document.write(path, lambda _: write_pathway(pathway, path))
 
     def save(self, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
         document = self._document

@@ -101,7 +101,7 @@ class Design:
             parts.append(f"allowing for {' and '.join(item.column for item in self.covariates)}")
         return ", ".join(parts)
 
-    def within(self, which: str) -> "Design":
+    def within(self, which: str) -> Design:
         """With one group: the reference, the case, or both together."""
         if len(self.groups) == 1:
             return self
@@ -114,7 +114,7 @@ class Design:
             whole=self.groups if self.covariates else (),
         )
 
-    def without(self, samples: Sequence[str]) -> "Design":
+    def without(self, samples: Sequence[str]) -> Design:
         def kept(groups: tuple[Group, ...]) -> tuple[Group, ...]:
             return tuple(
                 Group(group.name, tuple(s for s in group.samples if s not in samples))

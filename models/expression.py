@@ -169,7 +169,7 @@ class Dataset:
         excluded = set(self.excluded)
         return tuple(name for name in self.all_samples if name not in excluded)
 
-    def with_input(self, index: int, **changes: Any) -> "Dataset":
+    def with_input(self, index: int, **changes: Any) -> Dataset:
         inputs = list(self.inputs)
         inputs[index] = replace(inputs[index], **changes)
         return replace(self, inputs=tuple(inputs))

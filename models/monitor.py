@@ -19,11 +19,11 @@ class Monitor:
         self.check()
         self.on_progress(fraction)
 
-    def quiet(self) -> "Monitor":
+    def quiet(self) -> Monitor:
         """For inner work, which can be cancelled but has no progress of its own."""
         return Monitor(cancelled=self.cancelled)
 
-    def part(self, start: float, end: float) -> "Monitor":
+    def part(self, start: float, end: float) -> Monitor:
         """A monitor for the stage that fills this share of the whole job."""
         return Monitor(lambda done: self.on_progress(start + done * (end - start)), self.cancelled)
 

@@ -53,7 +53,7 @@ class Edge:
     def ends(self) -> tuple[str, str]:
         return self.source, self.target
 
-    def reversed(self) -> "Edge":
+    def reversed(self) -> Edge:
         return Edge(self.target, self.source, self.sign)
 
 
@@ -163,27 +163,27 @@ class Pathway:
 
     def with_gene(
         self, gene: str, x: float = 0, y: float = 0, options: tuple[str, ...] = ()
-    ) -> "Pathway":
+    ) -> Pathway:
         if gene in self.genes:
             return self
         return replace(self, nodes=(*self.nodes, Node(gene, x, y, options)))
 
-    def with_edges(self, new: Iterable[Edge]) -> "Pathway":
+    def with_edges(self, new: Iterable[Edge]) -> Pathway:
         """Add the edges, each in the place of one that has its ends."""
         edges = {edge.ends: edge for edge in (*self.edges, *new)}
         return replace(self, edges=joined(edges.values()))
 
-    def only(self, genes: Collection[str]) -> "Pathway":
+    def only(self, genes: Collection[str]) -> Pathway:
         return self.without(set(self.genes).difference(genes))
 
-    def moved(self, places: Mapping[str, tuple[float, float]]) -> "Pathway":
+    def moved(self, places: Mapping[str, tuple[float, float]]) -> Pathway:
         nodes = []
         for node in self.nodes:
             x, y = places.get(node.gene, (node.x, node.y))
             nodes.append(replace(node, x=x, y=y))
         return replace(self, nodes=tuple(nodes))
 
-    def renamed(self, names: Mapping[str, str]) -> "Pathway":
+    def renamed(self, names: Mapping[str, str]) -> Pathway:
         """Nodes that get one name become one node, which can stand only for genes of both."""
         new = {gene: names.get(gene, gene) for gene in self.genes}
         nodes: dict[str, Node] = {}
@@ -210,7 +210,7 @@ class Pathway:
 
     def without(
         self, genes: Collection[str] = (), edges: Collection[tuple[str, str]] = ()
-    ) -> "Pathway":
+    ) -> Pathway:
         return replace(
             self,
             nodes=tuple(node for node in self.nodes if node.gene not in genes),
@@ -224,7 +224,7 @@ class Pathway:
             barred=tuple(push for push in self.barred if push[0] not in genes),
         )
 
-    def with_markers(self, genes: Collection[str]) -> "Pathway":
+    def with_markers(self, genes: Collection[str]) -> Pathway:
         """Make the genes markers or, if all are already, ordinary genes again."""
         old = set(self.markers)
         return replace(
@@ -232,14 +232,14 @@ class Pathway:
             markers=tuple(sorted(old.difference(genes) if old >= set(genes) else old.union(genes))),
         )
 
-    def allowing(self, genes: Collection[str], ways: Collection[int]) -> "Pathway":
+    def allowing(self, genes: Collection[str], ways: Collection[int]) -> Pathway:
         kept = [push for push in self.barred if push[0] not in genes]
         return replace(
             self,
             barred=tuple(sorted(kept + [(g, w) for g in genes for w in (-1, 1) if w not in ways])),
         )
 
-    def with_level(self, group: str, gene: str, level: int | None) -> "Pathway":
+    def with_level(self, group: str, gene: str, level: int | None) -> Pathway:
         """Set a gene's level in a group's state; None returns to the level in the data."""
         kept = tuple(e for e in self.edits if (e.group, e.gene) != (group, gene))
         added = () if level is None else (LevelEdit(group, gene, level),)

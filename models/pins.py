@@ -16,6 +16,6 @@ class Pins:
     def holds(self, kind: str, item: Any) -> bool:
         return item in getattr(self, kind)
 
-    def toggled(self, kind: str, item: Any) -> "Pins":
+    def toggled(self, kind: str, item: Any) -> Pins:
         others = tuple(pinned for pinned in getattr(self, kind) if pinned != item)
         return replace(self, **{kind: others if self.holds(kind, item) else (*others, item)})

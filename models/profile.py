@@ -63,7 +63,7 @@ class Profile:
     cells: Floats  # more rows, with a few of the samples
 
     @staticmethod
-    def of(values: Floats) -> "Profile":
+    def of(values: Floats) -> Profile:
         cells = thinned(thinned(values, PROBED_ROWS).T, PROBED_SAMPLES).T
         return Profile(len(values), thinned(values, 100), without_stand_ins(cells)[0])
 

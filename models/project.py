@@ -163,7 +163,7 @@ class Project:
         """The kept comparison that is in view, if one is."""
         return next((kept for kept in self.comparisons if kept.grouping == self.grouping), None)
 
-    def with_comparison(self, new: Comparison) -> "Project":
+    def with_comparison(self, new: Comparison) -> Project:
         """Keep it and show it. The one that was in view is kept too."""
         kept = {item.grouping: item for item in self.comparisons}
         if old := self.grouping:
@@ -171,14 +171,14 @@ class Project:
         kept[new.grouping] = new
         return replace(self, comparisons=tuple(kept.values()), grouping=new.grouping)
 
-    def with_matching(self, subjects: Mapping[str, str], column: str = "") -> "Project":
+    def with_matching(self, subjects: Mapping[str, str], column: str = "") -> Project:
         """By a column of the sheet, or else by these subjects, which become one."""
         if column:
             return replace(self, paired_by=column)
         columns = {**self.sheet.columns, MATCHED: dict(subjects)}
         return replace(self, sheet=replace(self.sheet, columns=columns), paired_by=MATCHED)
 
-    def allowing_for(self, covariate: Covariate) -> "Project":
+    def allowing_for(self, covariate: Covariate) -> Project:
         """A column that pairs the samples up is taken as their matching."""
         cells = self.sheet.columns[covariate.column]
         pairs = self.dataset and not covariate.numeric and is_pairing(cells, self.design.groups)
@@ -209,7 +209,7 @@ class Project:
     def pathway(self) -> Pathway:
         return self.pathways[self.active_pathway]
 
-    def views(self) -> Iterator["Project"]:
+    def views(self) -> Iterator[Project]:
         """With each comparison, pathway and direction in view. Its own view comes first."""
         yield self
         groupings = dict.fromkeys([self.grouping, *(kept.grouping for kept in self.comparisons)])
@@ -218,7 +218,7 @@ class Project:
         ):
             yield replace(self, grouping=grouping, active_pathway=index, reverse=reverse)
 
-    def with_inputs(self, inputs: Sequence[Input], origins: Sequence[int | None]) -> "Project":
+    def with_inputs(self, inputs: Sequence[Input], origins: Sequence[int | None]) -> Project:
         """Other data sets. `origins` gives the place that each had before, or None if it is new.
 
         A name that two files share is numbered by their order, so what is known of a sample
@@ -237,11 +237,11 @@ class Project:
             self, dataset=replace(new, excluded=excluded), sheet=self.sheet.renamed(names)
         )
 
-    def without_input(self, index: int) -> "Project":
+    def without_input(self, index: int) -> Project:
         kept = [i for i in range(len(self.data.inputs)) if i != index]
         return self.with_inputs([self.data.inputs[i] for i in kept], kept)
 
-    def with_pairs_preset(self, published: bool) -> "Project":
+    def with_pairs_preset(self, published: bool) -> Project:
         return replace(
             self,
             curve=PUBLISHED_CURVE if published else CurveSettings(),
@@ -249,7 +249,7 @@ class Project:
             scan=replace(self.scan, rule="cod" if published else ScanSettings().rule),
         )
 
-    def with_network_preset(self, published: bool) -> "Project":
+    def with_network_preset(self, published: bool) -> Project:
         if not published:
             return replace(self, genes=GeneSettings(), edges=EdgeSettings(), cut=CutSettings())
         genes = GeneSettings(test="welch", adjust="raw", alpha=0.001, fold=5, most=0)
@@ -264,26 +264,26 @@ class Project:
     def published_pathway(self) -> bool:
         return self.levels.model == "published"
 
-    def with_pathway_preset(self, published: bool) -> "Project":
+    def with_pathway_preset(self, published: bool) -> Project:
         if not published:
             return replace(self, levels=LevelSettings(), simulation=SimulationSettings())
         simulation = SimulationSettings(score="reach", search="full")
         return replace(self, levels=LevelSettings(model="published"), simulation=simulation)
 
-    def with_pathway(self, pathway: Pathway) -> "Project":
+    def with_pathway(self, pathway: Pathway) -> Project:
         """In the place of the pathway that it is an edit of, or else of the current one."""
         places = {old.identity: index for index, old in enumerate(self.pathways)}
         pathways = list(self.pathways)
         pathways[places.get(pathway.identity, self.active_pathway)] = pathway
         return replace(self, pathways=tuple(pathways))
 
-    def without_pathway(self) -> "Project":
+    def without_pathway(self) -> Project:
         kept = tuple(old for i, old in enumerate(self.pathways) if i != self.active_pathway)
         return replace(
             self, pathways=kept or (Pathway(),), active_pathway=max(self.active_pathway - 1, 0)
         )
 
-    def with_new_pathway(self, pathway: Pathway) -> "Project":
+    def with_new_pathway(self, pathway: Pathway) -> Project:
         """Add a pathway and make it current. It takes the place of an empty one."""
         kept = tuple(old for old in self.pathways if old.nodes)
         name = pathway.name

@@ -33,7 +33,7 @@ class Sheet:
     notes: tuple[str, ...] = ()
 
     @staticmethod
-    def of(cells: Iterable[tuple[str, str, str]]) -> "Sheet":
+    def of(cells: Iterable[tuple[str, str, str]]) -> Sheet:
         """From (sample, column, value). Values that differ only in how they are typed become one."""
         columns: dict[str, dict[str, str]] = {}
         for sample, column, value in cells:
@@ -61,16 +61,16 @@ class Sheet:
         sizes = self.sizes(column, samples)
         return len(sizes) > 1 and max(sizes.values()) > 1
 
-    def merged(self, other: "Sheet") -> "Sheet":
+    def merged(self, other: Sheet) -> Sheet:
         columns = dict(self.columns)
         for name, values in other.columns.items():
             columns[name] = {**columns.get(name, {}), **values}
         return Sheet(columns, other.notes or self.notes)
 
-    def assigned(self, column: str, samples: Iterable[str], value: str) -> "Sheet":
+    def assigned(self, column: str, samples: Iterable[str], value: str) -> Sheet:
         return self.merged(Sheet({column: dict.fromkeys(samples, value)}))
 
-    def renamed(self, names: Mapping[str, str]) -> "Sheet":
+    def renamed(self, names: Mapping[str, str]) -> Sheet:
         """The same sheet under other sample names, without the samples that get none."""
         columns = {
             column: {names[sample]: value for sample, value in values.items() if sample in names}

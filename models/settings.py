@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from models.errors import InputError
 from models.scores import SCORES
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Spec:
             )
 
 
-def setting(default: T, label: str, help: str, **limits: Any) -> T:
+def setting[T](default: T, label: str, help: str, **limits: Any) -> T:
     return field(default=default, metadata={"spec": Spec(label, help, **limits)})
 
 

@@ -19,11 +19,11 @@ class Text:
     empty: str = ""
 
     @staticmethod
-    def of(cells: Sequence[str]) -> "Text":
+    def of(cells: Sequence[str]) -> Text:
         return Text.coded(cells, np.arange(len(cells)))
 
     @staticmethod
-    def coded(words: Sequence[str], codes: Ints) -> "Text":
+    def coded(words: Sequence[str], codes: Ints) -> Text:
         return Text(words, codes.reshape(-1, 1))
 
     def __len__(self) -> int:
@@ -33,7 +33,7 @@ class Text:
         words = [self.words[code] for code in self.codes[row].tolist() if code >= 0]
         return self.separator.join(words) if words else self.empty
 
-    def take(self, rows: Ints) -> "Text":
+    def take(self, rows: Ints) -> Text:
         return replace(self, codes=self.codes[rows])
 
     def tolist(self) -> list[str]:
@@ -90,7 +90,7 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
 
-    def take(self, rows: Ints) -> "Table":
+    def take(self, rows: Ints) -> Table:
         return Table(
             tuple(replace(column, values=column.values.take(rows)) for column in self.columns)
         )

@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = (3, 15)
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 
 # Each action's extra dependencies, and the commands that it runs. Arguments go to the last.
@@ -81,14 +82,22 @@ def install_system_packages() -> None:
         prepare(*apt, "install", "-y", "--no-install-recommends", *missing)
 
 
+def venv_is_usable() -> bool:
+    """It is whole, and no older Python made it."""
+    if not (shutil.which("pip", path=BIN) and shutil.which("python", path=BIN)):
+        return False
+    too_old = f"import sys; sys.exit(sys.version_info < {PYTHON})"
+    return subprocess.call([BIN / "python", "-c", too_old]) == 0
+
+
 def install_project(extra: str) -> None:
     pins = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + bytes(ROOT)
     stamp = VENV / f"installed-{extra or 'app'}-{hashlib.sha256(pins).hexdigest()[:12]}"
     if stamp.exists():
         return
     print("Installing into .venv. The first time takes a few minutes.", file=sys.stderr)
-    if not shutil.which("pip", path=BIN):
-        prepare(sys.executable, "-m", "venv", VENV)
+    if not venv_is_usable():
+        prepare(sys.executable, "-m", "venv", "--clear", VENV)
     project = f".[{extra}]" if extra else "."
     prepare(BIN / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS, "-e", project)
     prepare(BIN / "python", "-m", "analysis.warm_up")
@@ -98,8 +107,8 @@ def install_project(extra: str) -> None:
 def main() -> int:
     if len(sys.argv) < 2 or sys.argv[1] not in ACTIONS:
         sys.exit(f"usage: python3 packaging/dev.py {{{','.join(ACTIONS)}}} [ARGUMENT...]")
-    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
-        sys.exit("Coexpath needs Python 3.11 to 3.14.")
+    if sys.version_info < PYTHON:
+        sys.exit(f"Coexpath needs Python {PYTHON[0]}.{PYTHON[1]} or later.")
     action = sys.argv[1]
     arguments = sys.argv[2:]
     extra, commands = ACTIONS[action]

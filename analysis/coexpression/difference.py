@@ -279,7 +279,7 @@ class TwoGroups:
     labels: Ints
 
     @staticmethod
-    def of(study: Study, values: Floats, monitor: Monitor) -> "TwoGroups":
+    def of(study: Study, values: Floats, monitor: Monitor) -> TwoGroups:
         values = np.require(values, np.float64, ["C", "W"])
         orders = np.empty(values.shape, np.int32)
         for part in chunks(len(values), 2**20 // values.shape[1]):
@@ -320,7 +320,7 @@ class TwoGroups:
             out[:, part] = room
         return out
 
-    def pooled(self, rng: np.random.Generator, monitor: Monitor) -> "TwoGroups":
+    def pooled(self, rng: np.random.Generator, monitor: Monitor) -> TwoGroups:
         """With each group's own levels and scales taken away, so that its samples can be relabelled."""
         scores = self.scores(monitor)[0].astype(float)
         # Groups of one size have the same scores, which would then tie.
@@ -328,5 +328,5 @@ class TwoGroups:
         scores[np.isnan(self.values)] = np.nan
         return TwoGroups.of(self.study, scores, monitor)
 
-    def relabelled(self, rng: np.random.Generator) -> "TwoGroups":
+    def relabelled(self, rng: np.random.Generator) -> TwoGroups:
         return replace(self, labels=self.study.relabelled(rng))

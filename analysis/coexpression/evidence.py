@@ -65,7 +65,7 @@ class Genes:
     spent: float  # degrees of freedom, on covariates
     repetition: float  # how many samples are worth one, where subjects have several
 
-    def take(self, rows: Ints) -> "Genes":
+    def take(self, rows: Ints) -> Genes:
         if len(rows) == len(self.values) and (np.diff(rows) > 0).all():
             return self
         values = self.values[rows]

@@ -238,10 +238,10 @@ class RelatedSearch:
     def p(self, merits: Floats) -> Floats:
         return self.question.p(merits)
 
-    def for_all_pairs(self, monitor: Monitor) -> "RelatedSearch":
+    def for_all_pairs(self, monitor: Monitor) -> RelatedSearch:
         return replace(self, targets=self.targets or Targets.of(self.genes.tamed, monitor))
 
-    def by_chance(self, predictors: Ints, rng: np.random.Generator) -> "RelatedSearch":
+    def by_chance(self, predictors: Ints, rng: np.random.Generator) -> RelatedSearch:
         """With these predictors shuffled."""
         shuffled = np.zeros(self.genes.values.shape)  # the other rows take no memory
         shuffled[predictors] = self.study.shuffled(self.genes.values[predictors], rng)

@@ -126,7 +126,7 @@ class RewiredSearch:
     def p(self, merits: Floats) -> Floats:
         return difference_p(merits)
 
-    def for_all_pairs(self, monitor: Monitor) -> "RewiredSearch":
+    def for_all_pairs(self, monitor: Monitor) -> RewiredSearch:
         scores = self.both.scores(monitor)
         gaps = np.isnan(self.both.values)
         groups = [self.both.labels == group for group in range(2)]
@@ -137,6 +137,6 @@ class RewiredSearch:
             margins=np.array(margins, np.float32),
         )
 
-    def by_chance(self, predictors: Ints, rng: np.random.Generator) -> "RewiredSearch":
+    def by_chance(self, predictors: Ints, rng: np.random.Generator) -> RewiredSearch:
         """With the samples relabelled."""
         return RewiredSearch(self.pooled.relabelled(rng), self.pooled)

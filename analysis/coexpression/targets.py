@@ -41,7 +41,7 @@ class Targets(NamedTuple):
     gap_starts: Ints
 
     @staticmethod
-    def of(values: Floats, monitor: Monitor) -> "Targets":
+    def of(values: Floats, monitor: Monitor) -> Targets:
         genes, samples = values.shape
         flat = np.empty((genes, samples), np.float32)
         tiles = aligned(math.ceil(genes / WIDTH), samples)

@@ -1,6 +1,7 @@
 """What the Genes workspace draws: one gene, a clustered heat map, and two comparisons together."""
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import leaves_list, linkage
 
 from analysis.stats import pairwise_r, standardised
 from analysis.study import Study
@@ -50,8 +51,6 @@ def gene_values(study: Study, test: GeneTest, gene: str, monitor: Monitor) -> Ge
 
 def _clustered(rows: Floats) -> tuple[Ints, Floats]:
     """The order of the leaves by average linkage, and the tree's forks."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
     if len(rows) < 3:
         return np.arange(len(rows)), np.empty((2, 0, 4))
     joins = linkage(rows, "average")

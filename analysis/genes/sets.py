@@ -35,7 +35,7 @@ class Collection:
     members: csr_array  # sets x symbols
 
     @staticmethod
-    def of(sets: GeneSets) -> "Collection":
+    def of(sets: GeneSets) -> Collection:
         listed = list(chain.from_iterable(sets.sets.values()))
         code = {symbol: i for i, symbol in enumerate(dict.fromkeys(listed))}
         starts = np.cumsum([0, *map(len, sets.sets.values())])

@@ -24,7 +24,7 @@ class Changes:
     targets: Targets
 
     @staticmethod
-    def of(source: ResultProvider) -> "Changes | None":
+    def of(source: ResultProvider) -> Changes | None:
         """None without two groups, or until both results are there."""
         if source.project.grouping is None:
             return None

@@ -13,6 +13,7 @@ from models.expression import Expression
 from models.formats.library import Map, library, library_map
 from models.pathway import Pathway
 from models.project import Project
+lazy from analysis.pathway.layout import arranged
 
 KEEPS_LAYOUT = 0.85  # while this share of its nodes is left
 
@@ -39,8 +40,6 @@ def fitted(map: Map, data: Expression, preference: Preference) -> Pathway:
     data.index.require_knowledge("pathways")
     pathway = trimmed(*_spelled(map.pathway(), data))
     if len(pathway.nodes) < KEEPS_LAYOUT * len(map.nodes):
-        from analysis.pathway.layout import arranged  # numba would slow every other opening
-
         pathway = arranged(pathway)
     return with_known_signs(pathway.renamed(better_members(pathway, data, preference)), data)
 

@@ -204,7 +204,7 @@ def score_edges(
     real, r = _score(values, settings.method, sources, seed, monitor.part(0, 0.45))
     matrix = _weights(settings.method, real, real, sources)
     pairs, weights = _pair_weights(matrix)
-    highest = weights.max() if settings.scorer.directed and weights.any() else 1
+    highest = float(weights.max()) if settings.scorer.directed and weights.any() else 1
     histogram = np.histogram(weights, 50, (0, highest))
     order = _strongest(weights, MOST_EDGES)
     pairs, weights = pairs[order], weights[order]

@@ -54,7 +54,7 @@ def _symbols(project: Project, names: Collection[str]) -> dict[str, str]:
     symbols = entrez_symbols(names)
     if symbols and project.dataset:
         for item in project.data.inputs:
-            if not symbols.keys().isdisjoint(name_rows(item).names):
+            if not symbols.keys().isdisjoint(filter(None, name_rows(item).names)):
                 return {}
     return symbols
 

@@ -13,18 +13,11 @@ from models.formats.pathway import is_pathway, parse_pathway, read_drawing
 from models.monitor import SILENT, Monitor
 from models.pathway import COLUMN, Pathway, is_metabolite
 from models.project import Project
+lazy from analysis.pathway.layout import arranged, in_layers
 
 
 def holds_pathway(head: str) -> bool:
     return not GEO.search(head) and is_pathway(head)
-
-
-def _arranged(pathway: Pathway) -> Pathway:
-    from analysis.pathway.layout import (
-        arranged,  # numba and networkx would slow every other opening
-    )
-
-    return arranged(pathway)
 
 
 def _has_places(pathway: Pathway) -> bool:
@@ -55,22 +48,20 @@ def with_pathway(
     elif data:
         pathway = matched(pathway, data)
     if not _has_places(pathway) or (published and data):
-        pathway = _arranged(pathway)
+        pathway = arranged(pathway)
     return project.with_new_pathway(pathway)
 
 
 def readied(work: Computation, pathway: Pathway) -> Pathway:
     """Without what cannot be simulated on the data, and laid out."""
     data = work.require(PREPARE)
-    return _arranged(trimmed(matched(pathway, data), set(data.genes)))
+    return arranged(trimmed(matched(pathway, data), set(data.genes)))
 
 
 def with_typed(
     pathway: Pathway, data: Expression | None, text: str, at: tuple[float, float] | None
 ) -> Pathway:
     """Add typed or pasted genes and edges. One gene alone must be in the data."""
-    from analysis.pathway.layout import in_layers
-
     new = parse_pathway(text).finish()
     if len(new.nodes) == 1 and data and not is_metabolite(new.genes[0]):
         data.index.require(new.genes[0])

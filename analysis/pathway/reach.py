@@ -179,8 +179,8 @@ class Unrolled:
             word: self._word(word, starts, rows, target, monitor)
             for word in sorted(set().union(*sums))
         }
-        unit = np.nan_to_num(np.max(list(logs.values()), axis=0), neginf=0)
-        totals = []
+        unit: Floats = np.nan_to_num(np.stack(list(logs.values())).max(axis=0), neginf=0)
+        totals: list[Floats] = []
         for words in sums:
             terms = [weight * np.exp(logs[word] - unit) for word, weight in words.items()]
             totals.append(np.sum(terms, axis=0))

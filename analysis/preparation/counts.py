@@ -69,7 +69,7 @@ def tmm_factors(counts: Floats, monitor: Monitor = SILENT) -> Floats:
 
     def summary(sample: int) -> tuple[float, float, float]:
         own = column(sample)
-        return own.sum(), float(np.quantile(own, 0.75)), np.sqrt(own).sum()
+        return float(own.sum()), float(np.quantile(own, 0.75)), np.sqrt(own).sum()
 
     samples = range(counts.shape[1])
     sizes, upper, roots = np.array(list(in_parallel(summary, samples, monitor.part(0, 0.3)))).T

@@ -37,7 +37,7 @@ class Map:
     def coverage(self) -> float:
         return 1 - self.symbols.count(None) / len(self.symbols)
 
-    def complete(self) -> "Map":
+    def complete(self) -> Map:
         """For the table of that very array, which omits the probes that have no gene."""
         return replace(self, symbols=[symbol or "" for symbol in self.symbols])
 

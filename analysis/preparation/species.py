@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
 
 from models.formats.expression.headings import GENE_ID
 from models.formats.gene_tables import SPECIES, meanings, symbols_of
-
-T = TypeVar("T")
 
 ORGANISMS = {
     "human": re.compile(r"homo sapiens|human", re.IGNORECASE),
@@ -34,7 +31,7 @@ def named_species(organism: str) -> str:
     return next((name for name, pattern in ORGANISMS.items() if pattern.match(organism)), "")
 
 
-def spread(items: Sequence[T], most: int) -> Sequence[T]:
+def spread[T](items: Sequence[T], most: int) -> Sequence[T]:
     return items[:: 1 + len(items) // most]
 
 

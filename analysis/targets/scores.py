@@ -47,7 +47,7 @@ def own_scores(t: Floats, tested: Flags) -> Floats:
 
     A panel's genes were chosen because they change, so it is filled up with unchanged ones.
     """
-    added = max(LEAST_BACKGROUND - tested.sum(), 0)
+    added = max(LEAST_BACKGROUND - int(tested.sum()), 0)
     below = midranks(t[tested]) - 0.5 + added * ndtr(t[tested])
     z = np.zeros(len(t))
     z[tested] = ndtri(below / (tested.sum() + added))

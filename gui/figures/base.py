@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,7 +16,6 @@ from gui.theme import Theme, colour, font
 from gui.widgets.basic import tip
 from models.arrays import Floats
 
-R = TypeVar("R")
 Drag = Callable[[QPointF], None]
 LegendEntry = tuple[str, str, str]  # name, colour and symbol
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -75,7 +74,7 @@ def paint_legend(painter: QPainter, box: QRectF, entries: Sequence[LegendEntry],
         x += 28 + write(painter, QRectF(x + 14, box.top(), room - 18, box.height()), name, text)
 
 
-class Figure(pg.GraphicsLayoutWidget, Generic[R]):
+class Figure[R](pg.GraphicsLayoutWidget):
     """Subclasses `draw` a result, and may name what the pointer is on and let it be dragged."""
 
     released = Signal()
@@ -134,7 +133,7 @@ class Figure(pg.GraphicsLayoutWidget, Generic[R]):
         for action in self.actions():  # on paper it would look current
             action.setEnabled(not stale)
 
-    def for_paper(self, theme: Theme, size: QSize) -> "Figure[R]":
+    def for_paper(self, theme: Theme, size: QSize) -> Figure[R]:
         copy = type(self)(theme, on_paper=True)
         copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         copy.resize(size)

@@ -158,7 +158,7 @@ class NetworkFigure(Figure[NetworkView]):
         self._view = view
         self._genes = network.genes
         self._shown: Ints = np.flatnonzero(degree)
-        self._sizes = (6 + 14 * np.sqrt(degree / max(degree.max(), 4))).round()
+        self._sizes = (6 + 14 * np.sqrt(degree / degree.max(initial=4))).round()
         if len(degree) >= CROWD:
             self._sizes *= 0.55
         known = view.annotation

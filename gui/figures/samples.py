@@ -32,7 +32,7 @@ class SamplesView:
     @staticmethod
     def of(
         overview: Overview, project: Project, column: str = "", picked: frozenset[str] = frozenset()
-    ) -> "SamplesView":
+    ) -> SamplesView:
         """Coloured by a column of the sheet, or else by the groups."""
         grouping = project.grouping.column if project.grouping else ""
         name = column or grouping

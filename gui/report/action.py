@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pkgutil import resolve_name
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -13,6 +11,8 @@ from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.basic import ask_save, confirmed
 from models.monitor import Monitor
+lazy from gui.report.findings import gather
+lazy from gui.report.pages import Report
 
 
 def ask_report(document: Document, window: QWidget) -> None:
@@ -32,12 +32,12 @@ def ask_report(document: Document, window: QWidget) -> None:
     project, results = document.snapshot()
     name = document.name
 
-    def gather(monitor: Monitor) -> Any:
+    def collect(monitor: Monitor) -> Report:
         work = Computation(project, results, monitor.quiet())
-        sections = resolve_name("gui.report.findings:gather")(work, results)
-        return resolve_name("gui.report.pages:Report")(name, sections)
+        sections = gather(work, results)
+        return Report(name, sections)
 
-    def draw(report: Any, turns: Iterator[None]) -> None:
+    def draw(report: Report, turns: Iterator[None]) -> None:
         if next(turns, True):
             done = f"Wrote {path.name}, with its PDF and workbook, in {path.parent}"
             document.write(path, partial(report.write, path), lambda: document.said.emit(done))
@@ -49,7 +49,7 @@ def ask_report(document: Document, window: QWidget) -> None:
         Task(
             title="Gathering the report",
             lane="long",
-            work=gather,
+            work=collect,
             done=lambda report: draw(report, report.draw()),
             failed=partial(document.report, Topic.EXPORT),
             stoppable=True,

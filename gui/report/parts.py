@@ -81,7 +81,7 @@ class Listing:
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence["Part"]
+    parts: Sequence[Part]
 
 
 Part = str | Finding | Method | Picture | Listing

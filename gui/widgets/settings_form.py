@@ -69,7 +69,7 @@ class SettingsForm(Panel):
             value = 0 if old == low else low
         self._set(name, type(old)(value))
 
-    def inline(self) -> "SettingsForm":
+    def inline(self) -> SettingsForm:
         """For a line of tools: one field, whose label takes no more room than it needs."""
         for caption in self.findChildren(QLabel):
             caption.setMinimumWidth(0)

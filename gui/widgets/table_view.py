@@ -24,6 +24,7 @@ from gui.widgets.basic import STRETCH, ask_save, button, column, label, row, tip
 from models.arrays import Flags, Ints
 from models.errors import count
 from models.table import Table, Text, sorted_rows
+lazy from models.formats.tables import print_table, write_table
 
 Index = QModelIndex | QPersistentModelIndex
 INSTANT_ROWS = 50_000
@@ -287,8 +288,6 @@ class TableView(QWidget):
         self.row_chosen.emit(self.chosen)
 
     def _copy(self) -> None:
-        from models.formats.tables import print_table
-
         table = self.model.table
         rows = self.selected()
         if len(rows) * len(table.columns) > MOST_COPIED:
@@ -305,8 +304,6 @@ class TableView(QWidget):
         )
 
     def _export(self) -> None:
-        from models.formats.tables import write_table
-
         table = self.model.table
         rows = self.model.rows
         if table.columns and (path := ask_save(self, "Export the table", self.stem, TABLE_KINDS)):

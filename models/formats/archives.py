@@ -38,7 +38,7 @@ def _is_zip_of_files(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return not any(name.startswith(WORKBOOK_PARTS) for name in archive.namelist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         return False
 
 

@@ -75,7 +75,7 @@ class TextFile:
         self.line = 1  # the number of the next line
 
     @staticmethod
-    def of(text: str, monitor: Monitor = SILENT) -> "TextFile":
+    def of(text: str, monitor: Monitor = SILENT) -> TextFile:
         return TextFile(io.BufferedReader(io.BytesIO(text.encode("utf_8_sig"))), monitor)
 
     def peek(self, size: int = HEAD) -> str:

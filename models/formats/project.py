@@ -38,7 +38,7 @@ class Saved:
     value: Any  # None if the file's cannot be read
 
     @staticmethod
-    def of(step: str, view: Project, value: Any) -> "Saved":
+    def of(step: str, view: Project, value: Any) -> Saved:
         return Saved(step, view.grouping, view.active_pathway, view.reverse, value)
 
     def view(self, project: Project) -> Project:
@@ -187,7 +187,7 @@ def load_project(path: Path, kinds: Kinds) -> Contents:
         try:
             with zipfile.ZipFile(stream) as archive:
                 return _contents(archive, kinds)
-        except (InputError, MemoryError):
+        except InputError, MemoryError:
             raise
         except Exception as error:  # zip, JSON, NumPy and cattrs each fail in their own ways
             raise InputError("it is damaged, or is not a Coexpath project.") from error

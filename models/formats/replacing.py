@@ -23,7 +23,7 @@ class Stamp(NamedTuple):
     modified: int
 
     @staticmethod
-    def of(path: Path) -> "Stamp":
+    def of(path: Path) -> Stamp:
         with file_errors(path):
             status = path.stat()
         return Stamp(size=status.st_size, modified=status.st_mtime_ns)

@@ -113,6 +113,8 @@ def reader(archive: zipfile.ZipFile, earlier: list[Any]) -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind in ARRAYS, load)
     converter.register_structure_hook_func(
         lambda kind: kind == CELLS,
-        lambda cells, _: converter.structure(cells, Floats if isinstance(cells, str) else Text),
+        lambda cells, _: (
+            load(cells, Floats) if isinstance(cells, str) else converter.structure(cells, Text)
+        ),
     )
     return converter

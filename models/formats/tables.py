@@ -15,6 +15,7 @@ from models.formats.replacing import replacing
 from models.formats.rows import blocks, for_files
 from models.monitor import SILENT, Monitor
 from models.table import Column, Table, Text
+lazy from models.formats.xlsx import write_sheets
 
 # What a spreadsheet would run as a formula. Levels such as "+1 ⇒ 0" start like one, too.
 FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
@@ -76,8 +77,6 @@ def _is_ascii(table: Table, monitor: Monitor) -> bool:
 
 def write_workbook(tables: Mapping[str, Table], path: Path, monitor: Monitor = SILENT) -> None:
     """One sheet a table, in their order, named as nearly like it as Excel allows."""
-    from models.formats.xlsx import write_sheets
-
     with replacing(path) as stream:
         write_sheets(tables, stream, monitor)
 

@@ -170,7 +170,7 @@ class Calls:
         if not self.settings.by.adjusts:
             tested = int(np.sum(self.fdr <= alpha))
             return f"{text} The paper's rule does not allow for chance: {tested:,} pass a test."
-        expected = found * self.fdr[self.differential].max()
+        expected = found * float(self.fdr[self.differential].max())
         return f"{text} Chance would give {about(expected)}."
 
     def _of_one_group(self) -> str:

@@ -25,7 +25,7 @@ class Shelf:
     finding: str = field(compare=False)
 
     @staticmethod
-    def by_name() -> "Shelf":
+    def by_name() -> Shelf:
         maps = sorted(library().values(), key=lambda map: map.name.casefold())
         return Shelf(
             ids=tuple(map.id for map in maps),

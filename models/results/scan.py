@@ -59,7 +59,7 @@ class Scan:
     def pair(self, row: int) -> tuple[str, str]:
         return self.genes[self.pairs[row, 0]], self.genes[self.pairs[row, 1]]
 
-    def take(self, rows: Ints) -> "Scan":
+    def take(self, rows: Ints) -> Scan:
         """For a scan without tests, whose order is free."""
         return replace(
             self,

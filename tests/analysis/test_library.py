@@ -282,7 +282,7 @@ def test_sent_genes_get_known_edges_and_drawn_edges_stay(work):
 def test_the_grid_is_wide_has_no_overlap_and_keeps_edges_short(size):
     genes = [f"G{i}" for i in range(size)]
     chain = random.Random(size).sample(genes, size)
-    edges = tuple(map(Edge, chain, chain[1:]))
+    edges = tuple(map(Edge, chain, chain[1:], strict=False))
     pathway = arranged(Pathway(nodes=tuple(map(Node, genes)), edges=edges), effort=0.3)
     at = {node.gene: np.array([node.x, node.y]) for node in pathway.nodes}
     assert all((np.abs(a - b) > BOX).any() for a, b in combinations(at.values(), 2))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from analysis.steps.genes import GENE_TEST, SET_TEST
+from gui.widgets.finding import MatchingOffer
 from gui.workspaces.data.design import DesignForm
 from models.shortening import short_names
 from tests.analysis.test_design import described
@@ -76,7 +77,7 @@ def three_groups(user):
 def test_matching_is_offered_confirmed_and_edited(three_groups):
     user = three_groups
     user.go("Data")[2].setCurrentIndex(2)
-    user.click(user.window.workspaces["Data"].top.accept)
+    user.click(user.window.workspaces["Data"].top.findChild(MatchingOffer).accept)
     assert user.project.design.allowances == "in 8 matched pairs"
     user.click(user.window.findChild(DesignForm).edit)
     dialog = QApplication.activeModalWidget()

@@ -86,7 +86,12 @@ def test_a_gene_set_opens_its_pathway(reader):
 
 def test_a_file_is_readied_and_its_families_follow_the_comparison(user, tmp_path):
     project = planted([f"G{i}" for i in range(60)], {"G2": 3}).project
-    project.data.inputs[0].source.values[3, 1::2] += 3
+    source = project.data.inputs[0].source
+    values = source.values.copy()
+    values[3, 1::2] += 3
+    project = replace(
+        project, dataset=project.data.with_input(0, source=replace(source, values=values))
+    )
     other = {f"S{i}": "xy"[i % 2] for i in range(12)}
     sheet = replace(project.sheet, columns={**project.sheet.columns, "other": other})
     user.document.reset(replace(project, sheet=sheet))

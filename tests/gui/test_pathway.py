@@ -119,7 +119,7 @@ def test_a_level_is_edited_on_its_node(example):
     item = canvas.graph.nodes["MYC"]
     example.click(example.in_scene(canvas, item.mapToScene(item.chip(1).center())))
     menu = QApplication.activePopupWidget()
-    over = next(action for action in menu.actions() if action.text().startswith("Over"))
+    over = next(action for action in menu.actions() if action.text().startswith("High"))
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(over).center())
     example.settle()
     states = example.document.result(STATES)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from functools import partial
-from pkgutil import resolve_name
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -22,6 +21,7 @@ from models.monitor import Monitor
 from models.results.pair import Gallery
 from models.results.scan import Scan
 from models.table import Table
+lazy from analysis.coexpression.details import with_details
 
 BATCH_SECONDS = 0.4
 # On two cores; once a scan runs, the true pace takes over.
@@ -93,9 +93,7 @@ class ScanPanel(PairListing):
         began = time.monotonic()
 
         def work(monitor: Monitor) -> Scan:
-            return resolve_name("analysis.coexpression.details:with_details")(
-                study.compute(results), scan, rows, monitor
-            )
+            return with_details(study.compute(results), scan, rows, monitor)
 
         def done(fuller: Scan) -> None:
             pace = len(rows) / max(time.monotonic() - began, 0.01)

@@ -74,11 +74,12 @@ class ScreenPanel(PairListing):
         """
         document = self.document
         project = document.project
-        if not (project.curve.quick and document.result(PREPARE)) or document.result(SCREEN):
+        data, screen = document.result(PREPARE), document.result(SCREEN)
+        if screen or not (project.curve.quick and data):
             return
         job = SCREEN.of(project)
         if self._unasked is None:
-            wanted = not (any(project.pair) or document.latest(SCREEN))
+            wanted = not any(project.pair) and document.latest(SCREEN) is None
         else:
             wanted = job != self._unasked  # so a screen that was cancelled stays so
         if wanted:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pkgutil import resolve_name
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -19,6 +18,8 @@ from gui.widgets.gene_field import GeneField
 from gui.widgets.panel import Panel, Prompted, commit_on_release
 from models.errors import InputError, Stopped
 from models.project import Project
+lazy from analysis.network.onward import pathway_of
+lazy from models.formats.network import write_network
 
 PICTURES = ("Colour: module", "Colour: up or down")
 EXPORTS = {".graphml": "GraphML, with all attributes", ".sif": "SIF", ".tsv": "Edge table"}
@@ -89,7 +90,6 @@ class Picture(Panel):
         genes = sorted(self.document.genes)
 
         def work(known: Computation) -> Project:
-            pathway_of = resolve_name("analysis.network.onward:pathway_of")
             pathway = pathway_of(known.require(STUDY), genes, known.project.seed, known.monitor)
             return known.project.with_new_pathway(pathway)
 
@@ -99,9 +99,7 @@ class Picture(Panel):
     def _export(self) -> None:
         found = self.document.result(ANNOTATION)
         if found and (path := ask_save(self, "Export the network", "network", EXPORTS)):
-            self.document.write(
-                path, lambda _: resolve_name("models.formats.network:write_network")(found, path)
-            )
+            self.document.write(path, lambda _: write_network(found, path))
 
     def refresh(self) -> None:
         document = self.document

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pkgutil import resolve_name
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -19,6 +18,11 @@ from gui.widgets.basic import literal
 from gui.workspaces.pathway.levels import level_menu
 from models.pathway import Edge, Pathway
 from models.project import Project
+lazy from analysis.library.opening import preference_of
+lazy from analysis.network.onward import with_suggestions
+lazy from analysis.opening.pathways import readied, with_typed
+lazy from analysis.pathway.layout import arranged
+lazy from models.formats.pathway.edge_list import as_typed
 
 Change = Callable[[Pathway], Pathway]
 NUDGES = {"Left": (-12, 0), "Right": (12, 0), "Up": (0, -12), "Down": (0, 12)}
@@ -140,8 +144,9 @@ class Commands:
         genes = self._genes
 
         def change(known: Computation, pathway: Pathway) -> Pathway:
-            suggest = resolve_name("analysis.network.onward:with_suggestions")
-            return suggest(pathway, known.require(STUDY), genes, known.project.seed, known.monitor)
+            return with_suggestions(
+                pathway, known.require(STUDY), genes, known.project.seed, known.monitor
+            )
 
         self._edit_later("Suggest predictors", change)
 
@@ -162,7 +167,6 @@ class Commands:
 
     def _copy(self) -> None:
         if self._genes:
-            as_typed = resolve_name("models.formats.pathway.edge_list:as_typed")
             QApplication.clipboard().setText(as_typed(self._canvas.pathway.only(self._genes)))
 
     def _cut(self) -> None:
@@ -170,7 +174,6 @@ class Commands:
         self._delete()
 
     def add_text(self, text: str, at: tuple[float, float] | None = None) -> None:
-        with_typed = resolve_name("analysis.opening.pathways:with_typed")
         data = self._document.result(PREPARE)
         self._edit("Add to the pathway", lambda pathway: with_typed(pathway, data, text, at))
 
@@ -179,19 +182,19 @@ class Commands:
 
     def arrange(self) -> None:
         def change(_: Computation, pathway: Pathway) -> Pathway:
-            return resolve_name("analysis.pathway.layout:arranged")(pathway)
+            return arranged(pathway)
 
         self._edit_later("Arrange", change, self._canvas.fit)
 
     def make_ready(self) -> None:
         def change(known: Computation, pathway: Pathway) -> Pathway:
-            return resolve_name("analysis.opening.pathways:readied")(known, pathway)
+            return readied(known, pathway)
 
         self._edit_later("Make the pathway ready", change, self._canvas.fit)
 
     def choose_again(self) -> None:
         def change(known: Computation, pathway: Pathway) -> Pathway:
-            preference = resolve_name("analysis.library.opening:preference_of")(known)
+            preference = preference_of(known)
             return fitting.represented(pathway, known.require(PREPARE), preference)
 
         self._edit_later("Choose the families' genes", change)

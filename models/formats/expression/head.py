@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from models.formats.expression import headings
 from models.formats.expression.measures import STRANDS, is_measure
 from models.formats.expression.numbers import is_gap, is_number, number
 from models.names import numbered
-
-T = TypeVar("T")
 
 PROBED = 40  # columns and rows that are looked at
 MOST_LABEL_LINES = 30
@@ -74,7 +71,7 @@ def _value(cell: str) -> float:
     return value if value is not None and abs(value) < 1e100 else math.nan
 
 
-def spread(cells: list[T]) -> list[T]:
+def spread[T](cells: list[T]) -> list[T]:
     return cells[:: 1 + len(cells) // PROBED]
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from models.arrays import Floats
 from models.errors import InputError
@@ -113,8 +114,6 @@ class Body:
 
 
 def read_frame(lines: bytes, columns: Columns, **options: Any) -> Any:
-    import pandas as pd  # slow to import, and a command that reads no matrix needs none of it
-
     return pd.read_csv(
         io.BytesIO(lines),
         sep=r"\s+" if columns.separator == SPACES else columns.separator,
@@ -135,7 +134,7 @@ def _quickly(text: str, columns: Columns) -> Body | None:
         frame = read_frame(
             text.encode(), columns, converters=dict.fromkeys(columns.texts, str.strip)
         )
-    except (ValueError, IndexError, OverflowError):
+    except ValueError, IndexError, OverflowError:
         return None
     width = len(columns.header)
     if frame.shape[1] != width:

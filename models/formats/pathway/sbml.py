@@ -29,7 +29,7 @@ def _signs_by_rule(transition: Element) -> dict[str, int]:
     try:
         (term,) = transition.iter("functionTerm")
         return rule_signs(_rule(term[0][0])) if term.get("resultlevel") == "1" else {}
-    except (LookupError, ValueError, RecursionError):
+    except LookupError, ValueError, RecursionError:
         return {}
 
 

@@ -30,6 +30,6 @@ def numbers(element: Element | None, *names: str) -> list[float]:
         return []
     try:
         values = [float(element.attrib[name]) for name in names]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return []
     return values if all(abs(value) < 1e7 for value in values) else []
