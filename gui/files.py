@@ -18,6 +18,7 @@ from models.expression import Choices
 from models.formats.replacing import Stamp
 from models.monitor import Monitor
 from models.project import SUFFIX, Project
+lazy from models.formats.pathway import write_pathway
 
 MOST_RECENT = 6
 # Where a change to each part of the project shows.
@@ -116,7 +117,7 @@ class Files:
         self.unless_unsaved(start_anew)
 
     def open_example(self, example: Example) -> None:
-        self.open_saved(example.path, place=Place.COEXPRESSION)
+        self.open_saved(example.path, place=Place(example.workspace))
 
     def _show_opened(self, paths: list[Path], project: Project) -> None:
         """Make the edit, and show the workspace that it changed."""
@@ -247,8 +248,7 @@ class Files:
             pathway.name,
             {".tsv": "Edge list", ".graphml": "GraphML, with positions", ".sif": "SIF"},
         ):
-            writer = "models.formats.pathway:write_pathway"
-            self._document.write(path, lambda _: resolve_name(writer)(pathway, path))
+            self._document.write(path, lambda _: write_pathway(pathway, path))
 
     def save(self, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
         document = self._document

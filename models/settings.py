@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from models.errors import InputError
 from models.scores import SCORES
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Spec:
             )
 
 
-def setting(default: T, label: str, help: str, **limits: Any) -> T:
+def setting[T](default: T, label: str, help: str, **limits: Any) -> T:
     return field(default=default, metadata={"spec": Spec(label, help, **limits)})
 
 
@@ -161,8 +159,7 @@ class LevelSettings(Settings):
     threshold: float = setting(
         1.0,
         "Level threshold",
-        "A gene is over- or under-expressed in a sample this many standard deviations from its "
-        "mean.",
+        "A gene is high or low in a sample this many standard deviations from its mean.",
         low=0.1,
         high=3,
         step=0.1,

@@ -13,7 +13,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 
-from analysis.kernels import F, kernel
+from analysis.kernels import kernel
 
 WIDTH = 32
 CACHE_LINE = 64  # bytes
@@ -39,7 +39,7 @@ REAL, WHOLE = Lanes("float32 lanes"), Lanes("int16 lanes")
 LANES_OF = {types.float32: REAL, types.int16: WHOLE}
 
 
-def uncounted(function: F) -> F:
+def uncounted[F: Callable[..., Any]](function: F) -> F:
     """A kernel that makes no array, and so can skip the counting of references to its slices."""
     return kernel(function, _nrt=False)
 

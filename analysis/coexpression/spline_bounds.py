@@ -56,7 +56,7 @@ class Tiles(NamedTuple):
     most_gaps: Ints  # of each tile
 
     @staticmethod
-    def of(unit: Floats, gaps: Any, monitor: Monitor) -> "Tiles":
+    def of(unit: Floats, gaps: Any, monitor: Monitor) -> Tiles:
         """For targets of length 1. The last one fills the last tile."""
         genes, samples = unit.shape
         count = math.ceil(genes / WIDTH)

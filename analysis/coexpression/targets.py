@@ -42,7 +42,7 @@ class Targets(NamedTuple):
     gap_starts: Ints
 
     @staticmethod
-    def of(values: Floats, summed: int, monitor: Monitor) -> "Targets":
+    def of(values: Floats, summed: int, monitor: Monitor) -> Targets:
         """A sum of up to `summed` of a target's values must fit the tiles' numbers."""
         genes, samples = values.shape
         flat = np.empty((genes, samples), np.float32)

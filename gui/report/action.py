@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pkgutil import resolve_name
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -13,30 +11,36 @@ from gui.document import Document, Topic
 from gui.tasks import Task
 from gui.widgets.basic import ask_save, confirmed
 from models.monitor import Monitor
+lazy from gui.report.findings import gather
+lazy from gui.report.pages import Report
 
 
 def ask_report(document: Document, window: QWidget) -> None:
-    kinds = {".html": "Web page, with a PDF beside it", ".pdf": "PDF, with a web page beside it"}
+    kinds = {
+        ".html": "Web page, with a PDF and a workbook",
+        ".pdf": "PDF, with a web page and a workbook",
+    }
     chosen = ask_save(window, "Write the report", f"{document.name} report", kinds)
     if chosen is None:
         return
     path = chosen if chosen.suffix.lower() == ".html" else chosen.with_suffix(".html")
-    other = path if path != chosen else path.with_suffix(".pdf")
-    question = f"A {other.suffix} file of that name is there too. Replace it?"
-    if other.exists() and not confirmed(window, question, QMessageBox.StandardButton.Yes):
-        return
+    files = path, path.with_suffix(".pdf"), path.with_suffix(".xlsx")
+    if there := [file.name for file in files if file != chosen and file.exists()]:
+        question = f"The report comes in three files. Replace {' and '.join(there)} too?"
+        if not confirmed(window, question, QMessageBox.StandardButton.Yes):
+            return
     project, results = document.snapshot()
     name = document.name
 
-    def gather(monitor: Monitor) -> Any:
+    def collect(monitor: Monitor) -> Report:
         work = Computation(project, results, monitor.quiet())
-        sections = resolve_name("gui.report.findings:Findings")(work, results).gather()
-        return resolve_name("gui.report.pages:Report")(name, sections)
+        sections = gather(work, results)
+        return Report(name, sections)
 
-    def draw(report: Any, turns: Iterator[None]) -> None:
+    def draw(report: Report, turns: Iterator[None]) -> None:
         if next(turns, True):
-            done = f"Wrote {path.name} and {path.stem}.pdf in {path.parent}"
-            document.write(path, lambda _: report.write(path), lambda: document.said.emit(done))
+            done = f"Wrote {path.name}, with its PDF and workbook, in {path.parent}"
+            document.write(path, partial(report.write, path), lambda: document.said.emit(done))
         else:
             document.said.emit("Drawing the report…")
             QTimer.singleShot(0, window, lambda: draw(report, turns))
@@ -45,7 +49,7 @@ def ask_report(document: Document, window: QWidget) -> None:
         Task(
             title="Gathering the report",
             lane="long",
-            work=gather,
+            work=collect,
             done=lambda report: draw(report, report.draw()),
             failed=partial(document.report, Topic.EXPORT),
             stoppable=True,

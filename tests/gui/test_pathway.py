@@ -119,7 +119,7 @@ def test_a_level_is_edited_on_its_node(example):
     item = canvas.graph.nodes["MYC"]
     example.click(example.in_scene(canvas, item.mapToScene(item.chip(1).center())))
     menu = QApplication.activePopupWidget()
-    over = next(action for action in menu.actions() if action.text().startswith("Over"))
+    over = next(action for action in menu.actions() if action.text().startswith("High"))
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(over).center())
     example.settle()
     states = example.document.result(STATES)
@@ -132,7 +132,7 @@ def test_run_ranks_abl1_first_and_a_row_lights_its_genes(example, published):
     results = below.widget(0)
     example.click(side.bar.run)
     example.settle()
-    assert results.direction.currentText() == "Towards NEG"
+    assert results.direction.currentText() == "Towards fusion-free"
     example.pick(results.sizes, "One gene")
     assert cell(results.table, 0).startswith("ABL1 down")
     example.pick(results.sizes, "Two genes")

@@ -74,12 +74,12 @@ class ScreenPanel(PairListing):
         """
         document = self.document
         project = document.project
-        ready = document.result(PREPARE) is not None and project.curve.quick
-        if not ready or document.result(SCREEN) is not None:
+        data, screen = document.result(PREPARE), document.result(SCREEN)
+        if screen or not (project.curve.quick and data):
             return
         job = SCREEN.of(project)
         if self._unasked is None:
-            wanted = document.latest(SCREEN) is None and not any(project.pair)
+            wanted = not any(project.pair) and document.latest(SCREEN) is None
         else:
             wanted = job != self._unasked  # so a screen that was cancelled stays so
         if wanted:
