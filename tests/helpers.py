@@ -25,7 +25,7 @@ OUTSIDE = Path(__file__).parents[2] / "shared" / "data" / "outside"
 
 
 def read_tsv(source):
-    text = source.read_text(encoding="utf-8") if isinstance(source, Path) else source
+    text = source.read_text(encoding="utf-8-sig") if isinstance(source, Path) else source
     return list(csv.DictReader(text.splitlines(), delimiter="\t"))
 
 

@@ -183,9 +183,19 @@ def time_commands(project, folder):
     rows = project.sheet.columns["group"].items()
     sheet.write_text("sample\tgroup\n" + "".join(f"{s}\t{g}\n" for s, g in rows))
     save(project, Results(), saved)
-    given = (data, "--samples", sheet, "--groups", "NEG", "BCR/ABL")
+    given = (
+        data,
+        "--samples",
+        sheet,
+        "--groups",
+        project.grouping.reference,
+        project.grouping.case,
+    )
     lines = (
-        *((word, *given) for word in ("inspect", "pairs", "scan", "genes", "sets", "network")),
+        *(
+            (word, *given)
+            for word in ("inspect", "pairs", "scan", "genes", "sets", "network", "targets")
+        ),
         *((word, *given, "--pathway", pathway) for word in ("intervene", "steady")),
         ("pathway", pathway),
         ("run", saved, "--out", folder),

@@ -11,7 +11,7 @@ from analysis.warm_up import warm_up
 from models.coexpression_settings import CurveSettings, ScanSettings
 from models.monitor import SILENT
 from tests.benchmarks.measure import command, in_r, project_of, report, simulated, timed_step
-from tests.benchmarks.truth.pairs import BUNDLE, lung
+from tests.benchmarks.truth.pairs import LUNG_FILES, lung
 from tests.benchmarks.truth.planted import planted
 from tests.helpers import OUTSIDE, bare
 
@@ -46,12 +46,9 @@ def genome():
 
 
 def screens():
-    if BUNDLE.exists():
-        data = BUNDLE / "lung.tsv.gz", "--samples", BUNDLE / "lung_samples.tsv"
-        time, peak = min(command("pairs", *data, "--groups", "normal", "tumour") for _ in range(3))
-        report(
-            "The bundled pairs on the lung data, by `pairs`", time, note=f"; peak {peak:,.0f} MB"
-        )
+    data = LUNG_FILES[0], "--samples", LUNG_FILES[1], "--groups", "normal", "tumour"
+    time, peak = min(command("pairs", *data) for _ in range(3))
+    report("The bundled pairs on the lung data, by `pairs`", time, note=f"; peak {peak:,.0f} MB")
     for samples in (600, 6000):
         project, _ = planted(samples // 2, 0, each_change=4, each_unchanged=20)
         report(f"100 pairs, two groups, {samples:,} samples", timed_step(CALLS, project))

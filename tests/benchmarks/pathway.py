@@ -1,22 +1,28 @@
 import itertools
+import sys
 import time
 
 import numpy as np
 
 from analysis.examples import LEUKAEMIA
+from analysis.library.opening import library_pathways
 from analysis.pathway import steady
 from analysis.pathway.interventions import rank_route
 from analysis.pathway.pushes import pushed_states
 from analysis.pathway.reach import Chain
 from analysis.pathway.stability import resample
+from analysis.results import Computation
 from analysis.steps.data import PREPARE, STUDY
-from analysis.steps.pathway import RANKING, STATES, TABLES
+from analysis.steps.genes import GENE_TEST
+from analysis.steps.pathway import RANKING, STATES, TABLES, VERDICT
+from analysis.steps.targets import ACTIVITIES
 from analysis.warm_up import warm_up
 from models.formats.pathway import read_pathway
 from models.monitor import SILENT
 from models.results.ranking import Route
 from models.settings import SimulationSettings
-from tests.benchmarks.measure import best, report
+from tests.benchmarks.measure import best, report, seconds
+from tests.benchmarks.truth.pairs import lung
 from tests.helpers import OUTSIDE, bare
 
 MODELS = OUTSIDE / "pathways/bnet"
@@ -69,8 +75,29 @@ def rank(number, score, most):
     return job, took, "pyAgrum, from 20 pushes", peer and peer * len(pushes), note
 
 
+def library():
+    """Singles, then the search in both directions, as the window runs them."""
+    work = lung()
+    work.require(ACTIVITIES), work.require(GENE_TEST)
+    times = {}
+    for id, pathway in library_pathways(work):
+        own = Computation(work.project.with_new_pathway(pathway), work.results)
+        began = time.perf_counter()
+        if own.result(VERDICT) and own.result(RANKING):
+            times[id] = time.perf_counter() - began
+        else:
+            print(f"{id}: {own.problem(RANKING)}", file=sys.stderr)
+    slowest = max(times, key=times.get)
+    report(
+        f"{len(times)} pathways of the library on the lung data: the median",
+        np.median(list(times.values())),
+        note=f"; the slowest, {slowest}, {seconds(times[slowest])}",
+    )
+
+
 def run():
     warm_up(SILENT)
+    library()
     if MODELS.exists():
         for number, most in (("096", 3), ("008", 3), ("070", 2), ("012", 3)):
             report(*rank(number, "reach", most))

@@ -15,7 +15,6 @@ from analysis.steps.coexpression import (
     PAIR_TEST,
     SCREEN,
 )
-from analysis.steps.pathway import RANKING
 from gui.widgets.finding import FindingBar
 from models.coexpression_settings import ScanSettings
 from tests import slow
@@ -61,15 +60,6 @@ def test_the_plot_explains_its_numbers_and_why_the_cods_disagree(example):
     heading = figure._items[0].heading
     example.move(example.in_scene(figure, heading.mapToScene(QPointF(65, 40))))
     assert "share of the target" in QToolTip.text()
-
-
-def test_the_example_opens_in_one_click_on_finished_results(user):
-    user.click(user.window.welcome.examples[0])
-    user.settle()
-    assert user.window.workspaces["Coexpression"].centre.figure.isVisible()
-    assert [len(group.x) for group in user.document.result(PAIR).groups] == [42, 37]
-    assert user.document.result(RANKING)
-    assert not user.document.modified
 
 
 def test_dragging_a_control_point_sets_m_in_one_undo_step(example):

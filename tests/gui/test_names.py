@@ -45,6 +45,7 @@ def test_a_gene_has_its_full_name_wherever_it_is_hovered(example):
     model = below.currentWidget().table.model
     row = example.document.result(PREPARE).genes.index("MYC")
     assert "MYC proto-oncogene" in model.data(model.index(row, 0), Qt.ItemDataRole.ToolTipRole)
+    example.document.look_at(pair=("SHH", "SMO"))
     figure = example.go("Coexpression")[0].figure
     axis = figure.plots[0].getAxis("bottom")
     assert figure.describe(axis.mapToScene(axis.rect().center())).startswith("SHH: sonic hedgehog")

@@ -14,7 +14,8 @@ from analysis.steps import STEPS
 from analysis.steps.coexpression import CALLS, PAIR, SCREEN
 from analysis.steps.data import PREPARE
 from analysis.steps.genes import GENE_TEST
-from analysis.steps.network import EDGE_SCORES, HEAT_MAP, SHAPE
+from analysis.steps.library import SHELF
+from analysis.steps.network import ANNOTATION, EDGE_SCORES, HEAT_MAP, SHAPE
 from analysis.steps.pathway import RANKING, STABILITY
 from models.coexpression_settings import CallSettings
 from models.errors import InputError
@@ -51,7 +52,7 @@ def saved(work, tmp_path):
 def test_everything_comes_back(work, saved):
     project, results = loaded(saved)
     assert_same(project, work[0])
-    for step in STEPS:
+    for step in set(STEPS) - {SHELF}:  # which needs real genes; the examples hold it
         assert results.result(step, project) is not None, step.name
         assert_same(results.result(step, project), work[1].result(step, work[0]), where=step.name)
     save(project, results, again := saved.with_name("b.coexpath"))
@@ -127,7 +128,7 @@ def test_an_older_method_is_run_again_and_only_a_change_is_news(work, tmp_path, 
 
 def test_an_unreadable_result_costs_nothing_else(work, saved):
     found = load(edited(saved, "results.json", '"betweenness"', '"between"'))
-    assert found.unreadable == (SHAPE,)
+    assert found.unreadable == (SHAPE, ANNOTATION)  # the latter holds the former
     for step in STEPS:
         assert_same(found.results.result(step, found.project), work[1].result(step, work[0]))
 

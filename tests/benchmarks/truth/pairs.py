@@ -5,18 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.coexpression.difference import TwoGroups
+from analysis.examples import LUNG
 from analysis.steps.coexpression import CALLS, GENOME_SCAN
 from analysis.steps.data import STUDY
 from models.coexpression_settings import ScanSettings
 from models.monitor import SILENT
 from tests.benchmarks.truth.cohorts import as_proposed, cohort, shuffled
-from tests.helpers import OUTSIDE, opened
+from tests.helpers import opened
 
-BUNDLE = OUTSIDE.parent / "bundle"
+LUNG_FILES = LUNG.path.with_name("lung.tsv.gz"), LUNG.path.with_name("lung_samples.tsv")
 
 
 def lung():
-    return as_proposed(opened(BUNDLE / "lung.tsv.gz", BUNDLE / "lung_samples.tsv"))
+    return as_proposed(opened(*LUNG_FILES))
 
 
 def changes_in(study, pairs):

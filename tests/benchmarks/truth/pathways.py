@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from analysis.library.opening import library_pathways
 from analysis.pathway.fitting import bypassed, matched
 from analysis.results import Computation
 from analysis.steps.data import PREPARE
@@ -14,6 +15,7 @@ from analysis.steps.pathway import RANKING, SINGLES, VERDICT
 from analysis.steps.targets import ACTIVITIES, TARGETS
 from models.pathway import Edge, Node, Pathway, joined
 from tests.benchmarks.truth.cohorts import TRUTH, cohort, comparisons, known_causes, shuffled
+from tests.benchmarks.truth.pairs import lung
 from tests.benchmarks.truth.targets import rank_of
 
 SIGNS = {"+": 1, "-": -1, "?": 0}
@@ -69,7 +71,40 @@ def _published(work, score):
     return Computation(project, work.results).result(RANKING)
 
 
+def search_recall(work, pathways=30):
+    """For pathways that are small enough to enumerate: how many of the best ten the search finds."""
+    found = []
+    for _, pathway in library_pathways(work):
+        if len(found) < pathways and 18 <= len(pathway.nodes) <= 28:
+            project = work.project.with_new_pathway(pathway)
+            full = replace(project, simulation=replace(project.simulation, search="full"))
+            searched, whole = (
+                Computation(p, work.results).result(RANKING) for p in (project, full)
+            )
+            if searched and whole and not searched[0].complete:
+                found.append([_among_searched(searched[0], whole[0], size) for size in (2, 3)])
+    return np.array(found)
+
+
+def _among_searched(searched, whole, size):
+    best = np.flatnonzero(whole.drivers & (whole.sizes == size))[:10]
+    return 10 - sum(searched.row_of(whole.pushed(row)) < 0 for row in best)
+
+
+def search():
+    work = lung()
+    work.require(ACTIVITIES), work.require(GENE_TEST)
+    found = search_recall(work)
+    print(
+        f"\n| The search, on {len(found)} pathways | Found of the best ten | Least | With 9 or more |"
+    )
+    print("|---|---|---|---|")
+    for name, own in zip(("Pairs", "Triples"), found.T, strict=True):
+        print(f"| {name} | {own.mean():.1f} | {own.min()} | {np.sum(own >= 9)} |", flush=True)
+
+
 def run():
+    search()
     ranks = []
     for _, causes, work in cases():
         test, targets = work.require(GENE_TEST), work.require(TARGETS)
