@@ -21,7 +21,6 @@ PAGES = {
     "Methods": "docs/methods.md",
     "On real data": "docs/evidence.md",
     "Commands": "docs/commands.md",
-    "Performance": "docs/performance.md",
     "What is new": "CHANGELOG.md",
     "Installing": "docs/installing.md",
     "Credits": "resources/CREDITS.md",

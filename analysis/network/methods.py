@@ -1,6 +1,6 @@
 """The network in words, for a paper's methods section."""
 
-from analysis.methods import BH, COLLECTRI, LOUVAIN, RAZA, SET_SOURCES
+from analysis.methods import AGRAWAL, BH, COLLECTRI, LOUVAIN, RAZA, SET_SOURCES
 from models.errors import count
 from models.project import Project
 from models.results.annotation import Annotation
@@ -21,7 +21,7 @@ def _genes(project: Project) -> str:
     most = f", keeping at most the {genes.most:,} largest changes" if genes.most else ""
     if most and project.edges.balance == "alike":
         most += ", as many rising as falling where there were so many"
-    return f"Genes were chosen by that test, at {level} and a {genes.fold:g}-fold change{most}."
+    return f"Genes were chosen by the test of their change, at {level} and a {genes.fold:g}-fold change{most}."
 
 
 def _edge_samples(project: Project) -> str:
@@ -61,9 +61,8 @@ def network(project: Project, annotation: Annotation, resampled: bool) -> str:
         f"connected genes, if they had {FEWEST_HUB_EDGES} edges or more. Modules were found by the "
         f"Louvain method ({LOUVAIN}), and named by their most enriched gene set at FDR ≤ 0.05."
     )
-    if origins := sorted(set(filter(None, annotation.known))):
-        cited = (f"{name} ({COLLECTRI})" if name == "CollecTRI" else name for name in origins)
-        text += f" Known edges were looked up in {' and '.join(cited)}."
+    if any(annotation.known):
+        text += f" Known edges were looked up in CollecTRI ({COLLECTRI}) and WikiPathways ({AGRAWAL})."
     if resampled:
         text += f" Hubs were counted again in {HUB_RESAMPLES} resamples."
     sets = project.enrichment
