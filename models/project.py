@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from models.coexpression_settings import PUBLISHED_CURVE, CallSettings, CurveSettings, ScanSettings
-from models.design import Comparison, Covariate, Design, covariate_of, is_pairing, matched_samples
+from models.design import Comparison, Covariate, Design, is_pairing
 from models.errors import InputError
 from models.expression import Dataset, Input, Series
 from models.network_settings import CutSettings, EdgeSettings, EnrichmentSettings
@@ -148,15 +148,10 @@ class Project:
         subjects = columns.get(self.paired_by, {}) if self.paired_by else {}
         return Design(groups, subjects, covariates)
 
-    def columns_in_design(self) -> list[str]:
-        """Those that are allowed for, and those that are other names for the groups."""
-        used = [self.paired_by, *(item.column for item in self.covariates)]
-        if self.grouping and self.dataset:
-            for name, cells in self.sheet.columns.items():
-                measured = covariate_of(name, list(cells.values())).numeric
-                if not (measured or matched_samples(cells, self.design.groups)):
-                    used.append(name)
-        return used
+    @property
+    def allowed_for(self) -> list[str]:
+        """The columns of the sheet that the design takes into account."""
+        return [self.paired_by, *(item.column for item in self.covariates)]
 
     @property
     def comparison(self) -> Comparison | None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from models.names import short
 
+HEADING = 22  # letters of a name above a column
+
 
 def _shared_start(words: list[list[str]]) -> int:
     places = enumerate(zip(*words, strict=False))

@@ -9,6 +9,7 @@ from analysis.library.opening import with_library_pathway
 from analysis.opening.data import with_data
 from analysis.opening.pathways import with_pathway
 from analysis.opening.sheets import with_sheet
+from analysis.preparation.groups import renamed
 from analysis.results import Computation, Results
 from analysis.saving import save
 from analysis.steps import STEPS
@@ -40,14 +41,6 @@ def opened(example: Example, credit: str, groups: Grouping) -> Project:
     return replace(project, dataset=project.data.with_input(0, source=source), grouping=groups)
 
 
-def with_plain_name(project: Project, role: str, name: str) -> Project:
-    """For the reference or the case, in place of the sheet's abbreviation."""
-    assert project.grouping
-    members = project.group(getattr(project.grouping, role)).samples
-    sheet = project.sheet.assigned(project.grouping.column, members, name)
-    return replace(project, sheet=sheet, grouping=replace(project.grouping, **{role: name}))
-
-
 def with_own_pathway(project: Project, name: str, file: str) -> Project:
     project = with_pathway(project, LEUKAEMIA.path.with_name(file))
     return project.with_pathway(replace(project.pathway, name=name, notes=()))
@@ -62,7 +55,7 @@ def lung() -> Project:
 def arthritis() -> Project:
     credit = "Woetzel et al. 2014, Arthritis Research & Therapy; GEO GSE55235"
     project = opened(ARTHRITIS, credit, Grouping("group", "normal", "RA"))
-    work = Computation(with_plain_name(project, "case", "arthritis"))
+    work = Computation(renamed(project, "RA", "arthritis"))
     targets = work.require(TARGETS)
     work.project = replace(work.project, target=targets.genes[targets.named_places()[-1]])
     return with_library_pathway(work, "WP4197")
@@ -71,7 +64,7 @@ def arthritis() -> Project:
 def leukaemia() -> Project:
     credit = "Chiaretti et al. 2004, Blood; Bioconductor ALL (Artistic-2.0)"
     project = opened(LEUKAEMIA, credit, Grouping("group", "NEG", "BCR/ABL"))
-    project = with_plain_name(project, "reference", "fusion-free")
+    project = renamed(project, "NEG", "fusion-free")
     return with_own_pathway(project, "BCR-ABL", "bcr_abl_pathway.tsv")
 
 

@@ -10,4 +10,6 @@ def check_sizes(study: Study) -> None:
     for group in study.groups:
         if len(group.samples) < MIN_SAMPLES:
             size = count(len(group.samples), "sample")
-            raise InputError(f"{group.name} has {size}; a curve needs {MIN_SAMPLES}.")
+            raise InputError(
+                f"Too few samples: {group.name} has {size}; a curve needs {MIN_SAMPLES}."
+            )

@@ -21,7 +21,7 @@ def _genes(project: Project) -> str:
     most = f", keeping at most the {genes.most:,} largest changes" if genes.most else ""
     if most and project.edges.balance == "alike":
         most += ", as many rising as falling where there were so many"
-    return f"Genes were chosen by the test of their change, at {level} and a {genes.fold:g}-fold change{most}."
+    return f"Genes were chosen by their change, at {level} and a {genes.fold:g}-fold change{most}."
 
 
 def _edge_samples(project: Project) -> str:
@@ -56,13 +56,18 @@ def network(project: Project, annotation: Annotation, resampled: bool) -> str:
         rule = " (FDR ≤ 0.05, and at most twice as many edges as genes)"
     text = (
         f"The network was reconstructed after {RAZA}. {_genes(project)}{_damping(found.scores)} "
-        f"Pairs were scored by {score}, {_edge_samples(project)}. The strongest {found.size:,}, "
-        f"down to a score of {found.cutoff:.3g}, became edges{rule}. Hubs were the {HUBS} best "
-        f"connected genes, if they had {FEWEST_HUB_EDGES} edges or more. Modules were found by the "
-        f"Louvain method ({LOUVAIN}), and named by their most enriched gene set at FDR ≤ 0.05."
+        f"Pairs were scored by {score}, {_edge_samples(project)}."
+    )
+    if not found.size:
+        return f"{text} None became an edge{rule}."
+    text += (
+        f" The strongest {found.size:,}, down to a score of {found.cutoff:.3g}, became edges{rule}. "
+        f"Hubs were the {HUBS} best connected genes, if they had {FEWEST_HUB_EDGES} edges or more. "
+        f"Modules were found by the Louvain method ({LOUVAIN}), and named by their most enriched "
+        "gene set at FDR ≤ 0.05."
     )
     if any(annotation.known):
-        text += f" Known edges were looked up in CollecTRI ({COLLECTRI}) and WikiPathways ({AGRAWAL})."
+        text += f" Known edges came from CollecTRI ({COLLECTRI}) and WikiPathways ({AGRAWAL})."
     if resampled:
         text += f" Hubs were counted again in {HUB_RESAMPLES} resamples."
     sets = project.enrichment

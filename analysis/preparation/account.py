@@ -40,8 +40,8 @@ def finding(project: Project, prepared: Expression, factors: Factors | None) -> 
     compared = ", ".join(filter(None, (design.comparison, design.allowances)))
     return sentences(
         f"{prepared.shape}: {compared}.",
-        factors.of_groups(project.grouping.column) if factors else "",
-        factors.nuisance(project.columns_in_design()) if factors else "",
+        factors.of_groups(project.grouping.column, len(project.group_names())) if factors else "",
+        factors.nuisance(project.allowed_for) if factors else "",
     )
 
 
@@ -53,9 +53,14 @@ def method(project: Project, prepared: Expression) -> str:
     genes = count(len(prepared.genes), "gene")
     joined = "The data sets were joined on genes and quantile-normalised."
     sources = [item.source for item in project.data.inputs]
+    orthologues = (
+        f"Gene sets, regulons, pathways and drugs reached the {prepared.species}'s genes through "
+        "their human orthologues, from HGNC's HCOP."
+    )
     return sentences(
         *(f"{s.name} is from {s.credit.rstrip('.')}." for s in sources if s.credit),
         *(step.method for step in prepared.steps),
         joined if len(prepared.steps) > 1 else "",
         f"The analysis used {genes} and took {project.design.comparison}.",
+        orthologues if prepared.species not in ("", "human") else "",
     )

@@ -9,42 +9,65 @@ from models.design import as_number, covariate_of
 from models.errors import InputError
 from models.expression import Expression
 from models.monitor import Monitor
-from models.results.design import Factors
+from models.results.design import Factors, beyond_chance
 from models.samples import Sheet
 
 COMPONENTS = 5
 
 
-def _explained(scores: Floats, column: str, cells: list[str]) -> tuple[Floats, Floats] | None:
-    """Each component's adjusted R², and the P of its F-test. None if the column cannot tell."""
+def _design(column: str, cells: list[str]) -> Floats | None:
+    """None for a list of names."""
     if covariate_of(column, cells).numeric:
         numbers = np.array([as_number(cell) for cell in cells])
-        design = np.column_stack([np.ones(len(cells)), numbers - numbers.mean()])
-    else:
-        codes = np.unique(cells, return_inverse=True)[1]
-        if codes.max(initial=0) >= 0.75 * len(cells):  # a list of names
-            return None
-        design = (codes[:, None] == np.arange(codes.max() + 1)).astype(float)
-    slopes, _, rank, _ = np.linalg.lstsq(design, scores)
-    if not 1 < rank < len(cells):
+        return (numbers - numbers.mean())[:, None]
+    dummies = _dummies(cells)
+    return dummies if dummies.shape[1] <= 0.75 * len(cells) else None
+
+
+def _dummies(cells: list[str]) -> Floats:
+    values, codes = np.unique(cells, return_inverse=True)
+    return (codes[:, None] == np.arange(len(values))).astype(float)
+
+
+def _explained(scores: Floats, design: Floats, base: Floats) -> tuple[Floats, Floats] | None:
+    """What the design adds to the base in each component: adjusted R², and the F-test's P."""
+    left = []
+    freedom = []
+    for model in (base, np.hstack([base, design])):
+        slopes, _, rank, _ = np.linalg.lstsq(model, scores)
+        left.append(np.maximum(((scores - model @ slopes) ** 2).sum(axis=0), 1e-30))
+        freedom.append(len(scores) - int(rank))
+    added = freedom[0] - freedom[1]
+    if not (added and freedom[1]):
         return None
-    total = np.maximum(((scores - scores.mean(axis=0)) ** 2).sum(axis=0), 1e-300)
-    left = np.maximum(((scores - design @ slopes) ** 2).sum(axis=0) / total, 1e-15)
-    freedom = len(cells) - rank
-    f = np.maximum(1 - left, 0) / (rank - 1) / (left / freedom)
-    return np.maximum(1 - left * (len(cells) - 1) / freedom, 0), fdtrc(rank - 1, freedom, f)
+    before, after = left[0] / freedom[0], left[1] / freedom[1]
+    f = np.maximum(left[0] - left[1], 0) / added / after
+    variance = np.maximum(scores.var(axis=0, ddof=1), 1e-30)
+    return np.maximum(before - after, 0) / variance, fdtrc(added, freedom[1], f)
 
 
-def explain_components(data: Expression, sheet: Sheet, monitor: Monitor) -> Factors:
-    """The share of each principal component that each column explains, the weightiest first."""
+def explain_components(data: Expression, sheet: Sheet, groups: str, monitor: Monitor) -> Factors:
+    """The share of each principal component that each column explains, the weightiest first.
+
+    `groups` names the column of the groups, if there is one.
+    """
     count = min(COMPONENTS, len(data.samples) - 1)
     scores, shares = components(data.values[variable_genes(data, monitor)], max(count, 1))
+    group_of = sheet.columns.get(groups, {})
     found = {}
+    beyond_groups = {}
     for column, cells in sheet.columns.items():
         monitor.check()
         given = [i for i, sample in enumerate(data.samples) if sample in cells]
-        if explained := _explained(scores[given], column, [cells[data.samples[i]] for i in given]):
+        samples = [data.samples[i] for i in given]
+        if not given or (design := _design(column, [cells[s] for s in samples])) is None:
+            continue
+        if explained := _explained(scores[given], design, np.ones((len(given), 1))):
             found[column] = explained
+            own = _explained(
+                scores[given], design, _dummies([group_of.get(s, "") for s in samples])
+            )
+            beyond_groups[column] = float(beyond_chance(*own) @ shares) if own else 0.0
     if not found:
         raise InputError("Open a sample sheet to see which of its columns shape the data.")
     columns = sorted(found, key=lambda column: -found[column][0] @ shares)
@@ -53,4 +76,5 @@ def explain_components(data: Expression, sheet: Sheet, monitor: Monitor) -> Fact
         shares=shares,
         r2=np.array([found[column][0] for column in columns]),
         p=np.array([found[column][1] for column in columns]),
+        beyond_groups=np.array([beyond_groups[column] for column in columns]),
     )

@@ -218,6 +218,34 @@ def merged(project: Project, column: str, spelling: str, into: str) -> Project:
     )
 
 
+def renamed(project: Project, old: str, new: str) -> Project:
+    """A group of the chosen column, wherever the project names it."""
+    assert project.grouping
+    column = project.grouping.column
+    if new in project.sheet.columns[column].values():
+        raise InputError(f"There is a group “{new}” already. To make the two one, use Merge.")
+
+    def name(group: str) -> str:
+        return new if group == old else group
+
+    def sides(grouping: Grouping) -> Grouping:
+        if grouping.column != column:
+            return grouping
+        return Grouping(column, name(grouping.reference), name(grouping.case))
+
+    cells = {sample: name(group) for sample, group in project.sheet.columns[column].items()}
+    return replace(
+        project,
+        sheet=replace(project.sheet, columns={**project.sheet.columns, column: cells}),
+        grouping=sides(project.grouping),
+        comparisons=tuple(replace(c, grouping=sides(c.grouping)) for c in project.comparisons),
+        pathways=tuple(
+            replace(way, edits=tuple(replace(edit, group=name(edit.group)) for edit in way.edits))
+            for way in project.pathways
+        ),
+    )
+
+
 def likely_misspelling(sheet: Sheet, column: str, samples: Sequence[str]) -> tuple[str, str] | None:
     """A value of one or two samples that shares a long word's stem with just one other value."""
     sizes = sheet.sizes(column, samples)

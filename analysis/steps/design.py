@@ -17,5 +17,9 @@ FACTORS = Step(
     name="factors",
     title="Explaining the main patterns",
     function="analysis.preparation.factors:explain_components",
-    inputs=lambda p: {"data": PREPARE.of(p), "sheet": p.sheet},
+    inputs=lambda p: {
+        "data": PREPARE.of(p),
+        "sheet": p.sheet,
+        "groups": p.grouping.column if p.grouping else "",
+    },
 )

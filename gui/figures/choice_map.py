@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsRectItem
 from gui.figures.base import RIGHT, VIRIDIS, Drag, Figure, Strip, write
 from gui.figures.plot_items import thinned
 from models.results.pair import ChoiceMap
+from models.shortening import short_names
 
 ROWS_HEIGHT = 49
 
@@ -29,7 +30,7 @@ class ChoiceMapFigure(Figure[MapView]):
         choices = self._choices = result.choices
         self.plots = []
         self._marks = []
-        for i, name in enumerate(choices.groups):
+        for i, name in enumerate(short_names(choices.groups, 30)):
             ink = self.theme.group(result.first_colour + i)
             is_last = i == len(choices.groups) - 1
             self.ci.addItem(self.heading(name, ink, indent=36), row=2 * i, col=0)

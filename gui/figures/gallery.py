@@ -13,6 +13,7 @@ from gui.theme import colour, pen
 from models.arrays import Floats
 from models.genes import describe_symbol
 from models.results.pair import Gallery, Thumbnail
+from models.shortening import short_names
 
 GalleryView = tuple[Gallery, tuple[str, str], int]  # the pair that is open, and the first colour
 WIDTH, HEIGHT = 190, 120  # of a thumbnail, at least
@@ -30,7 +31,7 @@ class GalleryFigure(Figure[GalleryView]):
         self.ci.layout.setVerticalSpacing(0)
         self._sheet = Strip(None, self._paint)
         self.ci.addItem(self._sheet, row=0, col=0)
-        names = enumerate(gallery.groups, first_colour)
+        names = enumerate(short_names(gallery.groups, 40), first_colour)
         entries = [(name, self.theme.group(i), "o") for i, name in names]
         self.ci.addItem(self.legend(entries, height=KEY, indent=6), row=1, col=0)
 

@@ -14,6 +14,7 @@ from models.shortening import short_names
 
 AXIS = 48
 HALF_BOX = 0.3
+FEWEST_FOR_A_BOX = 5
 
 
 def _across(values: Floats) -> Floats:
@@ -48,7 +49,7 @@ class GenePlot(Figure[GeneValues]):
             self.axes.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pen))
         for i, (x, values) in enumerate(zip(xs, result.values, strict=True)):
             known = ~np.isnan(values)
-            if known.sum() >= 5:
+            if known.sum() >= FEWEST_FOR_A_BOX:
                 self._add_box(i + 0.5, values[known], theme.group(i))
             size = 7 if len(values) < 60 else 4.5
             brush = colour(theme.group(i), 0.8)

@@ -21,6 +21,7 @@ from models.genes import describe_symbol
 from models.project import Moves
 from models.results.annotation import Annotation
 from models.results.network import Network
+from models.shortening import short_names
 
 MOST_DRAWN = 10_000  # edges
 MOST_SMOOTH = 1500  # more edges are drawn without antialiasing
@@ -139,7 +140,7 @@ class NetworkFigure(Figure[NetworkView]):
         muted = self.theme.muted
         entries = []
         if not np.isnan(changes).all():
-            case = network.scores.selection.test.groups[-1].name
+            case = short_names([g.name for g in network.scores.selection.test.groups], 36)[-1]
             entries.append((f"Up in {case}", WARM if coloured else muted, "t1"))
             entries.append((f"Down in {case}", COOL if coloured else muted, "t"))
         if (network.scores.signs[: network.size] < 0).any():

@@ -19,6 +19,7 @@ from models.errors import count
 from models.genes import describe_symbol
 from models.results.pair import GroupFit, GroupTest, PairCurves, PairFit
 from models.results.wording import COD_HELP, R2_HELP, ROBUST_HELP
+from models.shortening import short_names
 
 ORDERS = range(2, 9)
 TRACK = 168  # pixels
@@ -195,7 +196,8 @@ class PairFigure(Figure[PairView]):
         facts_width = write(painter, facts_box, facts, theme.muted, align=RIGHT)
         name_box = top.adjusted(0, 0, -facts_width - 8, 0)
         ink = theme.group(self._view.first_colour + index)
-        write(painter, name_box, group.group, ink, size=15, bold=True)
+        name = short_names([each.group for each in self._view.fit.groups], 28)[index]
+        write(painter, name_box, name, ink, size=15, bold=True)
         if group.problem:
             write(painter, top.translated(0, 30), group.problem, theme.text)
             return

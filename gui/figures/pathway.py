@@ -17,6 +17,7 @@ from models.pathway import LEVEL_NAMES
 from models.results.pathway import GAP, Model
 from models.results.ranking import Course, Ranking
 from models.results.ranking_table import shown_as
+from models.shortening import short_names
 
 MOST_NAMED = 12
 NAMES_WIDTH = 70
@@ -45,7 +46,7 @@ class LevelsFigure(Figure[Model]):
         self._plots = []
         inks = (COOL, theme.line, WARM, theme.paper)
         palette = np.array([colour(ink).getRgb() for ink in inks], np.uint8)
-        for group, name in enumerate(result.groups):
+        for group, name in enumerate(short_names(result.groups, 36)):
             levels = result.levels[:, result.group_of == group].T
             has_names = group == 0
             heading = self.heading(name, theme.group(group), indent=NAMES_WIDTH if has_names else 0)
@@ -111,11 +112,11 @@ class ChartsFigure(Figure[ChartsView]):
         self.ci.addItem(self.heading("Pairs and triples that each gene is in"), row=0, col=0)
         plot = self.add_plot(row=1, col=0)
         entries = []
-        for way, ranking in enumerate(view.rankings):
+        for way, name in enumerate(short_names([r.route.target_name for r in view.rankings], 22)):
             ink = self.theme.group(way)
             y = np.arange(len(top)) + 0.3 + 0.4 * way
             plot.addItem(bars(ink, x0=0, width=counts[way, top], y=y, height=0.38))
-            entries.append((f"to {ranking.route.target_name}", ink, "s"))
+            entries.append((f"to {name}", ink, "s"))
         name_ticks(plot, "left", [view.rankings[0].genes[i] for i in top])
         plot.setRange(xRange=(0, max(counts.max(), 1) * 1.08), yRange=(0, len(top)), padding=0)
         plot.invertY()

@@ -10,6 +10,7 @@ from gui.theme import colour
 from models.arrays import Flags
 from models.results.calls import Calls
 from models.results.screen import CHANGES
+from models.shortening import short_names
 
 ScreenView = tuple[Calls, tuple[str, str]]  # and the pair that is open
 
@@ -29,7 +30,9 @@ class ScreenFigure(Figure[ScreenView]):
         screen = self._screen = calls.screen
         two_groups = len(screen.names) == 2
         if two_groups:
-            x_title, y_title = (f"{screen.settings.title} in {name}" for name in screen.names)
+            x_title, y_title = (
+                f"{screen.settings.title} in {name}" for name in short_names(screen.names, 26)
+            )
             points = screen.cod
             gap = 0.0 if screen.tests else calls.settings.min_difference
         else:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from gui.report.parts import Finding, Listing, Part, Picture, Section
 
 HOW_TO_READ = (
-    "Each finding is given with its control: what chance, or shuffled data, would give. The FDR is "
-    "the share of false finds to expect in a list. The workbook beside this report has the full "
-    "tables."
+    "Each finding is given with its control. Relabellings deal the samples to the groups at random, "
+    "to show what chance gives; rotations do the same for a few samples. The FDR is the share of "
+    "false finds to expect in a list. The workbook beside this report has the full tables."
 )
 NUMBERED: dict[type, str] = {Picture: "Figure", Listing: "Table"}
 

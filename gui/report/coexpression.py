@@ -70,6 +70,7 @@ def _pair(
     work = Computation(replace(work.project, pair=pair), work.results, work.monitor)
     if (curves := work.result(CURVES)) and (tests := work.result(PAIR_TEST)):
         fit = curves.fitted
+        yield Method(methods.curve(work.project.curve))
         yield Picture(
             stem=stem,
             title=f"{fit.target} against {fit.predictor}",
@@ -90,8 +91,9 @@ def _beating_chance(calls: Calls) -> list[tuple[str, str]]:
 
 def _screen(work: Computation, calls: Calls) -> Iterator[Part]:
     screen = calls.screen
+    yield Method(methods.curve(work.project.curve))
     yield Method(methods.screen(work.project, calls))
-    yield Finding("Coexpression", calls.finding)
+    yield Finding("Coexpression", calls.finding, calls.caution)
     yield f"{screen.coverage} {'. '.join(calls.counts())}."
     order = calls.by_interest()
     listed = [screen.pairs[row] for row in order]
@@ -130,6 +132,7 @@ def _scans(work: Computation, asked: Results) -> Iterator[Part]:
             known = asked.result(step, work.project)
             rows = np.flatnonzero(~np.isnan(known.adjusted_p)) if known else np.arange(0)
             scan = detailed(work, step, np.union1d(rows, np.arange(LEADING))) or scan
+        yield Method(methods.curve(work.project.curve))
         yield Method(methods.scan(scan))
         yield Finding(title, scan.finding, scan.caution)
         if scan.passing:
@@ -143,7 +146,6 @@ def _scans(work: Computation, asked: Results) -> Iterator[Part]:
 
 def coexpression(work: Computation, asked: Results) -> Iterator[Part]:
     """A scan is covered if `asked` has run it."""
-    yield Method(methods.curve(work.project.curve))
     if calls := work.result(CALLS):
         yield from _screen(work, calls)
     else:

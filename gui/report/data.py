@@ -5,10 +5,22 @@ from collections.abc import Iterator
 from analysis.preparation import account
 from analysis.results import Computation
 from analysis.steps.data import OVERVIEW, PREPARE
-from analysis.steps.design import FACTORS
+from analysis.steps.design import FACTORS, MATCHING
 from gui.figures.samples import SamplesFigure, SamplesView
 from gui.report.parts import Finding, Method, Part, Picture
 from models.errors import name_list, sentences
+
+
+def _unmatched(work: Computation) -> str:
+    project = work.project
+    if project.design.subjects or project.unmatched or project.grouping is None:
+        return ""
+    matching = work.result(MATCHING)
+    if not (matching and matching.pairs):
+        return ""
+    return (
+        f"The samples seem to form {matching.pairs} matched pairs, but were taken as independent."
+    )
 
 
 def data(work: Computation) -> Iterator[Part]:
@@ -18,7 +30,7 @@ def data(work: Computation) -> Iterator[Part]:
         return
     yield Method(account.method(project, prepared))
     text = account.finding(project, prepared, work.result(FACTORS))
-    yield Finding("Data", text, account.caution(project, prepared))
+    yield Finding("Data", text, sentences(account.caution(project, prepared), _unmatched(work)))
     for item, step in zip(project.data.inputs, prepared.steps, strict=True):
         source = item.source
         yield sentences(f"{source.name}.", source.summary, *source.notes, source.credit)

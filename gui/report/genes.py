@@ -10,11 +10,12 @@ from analysis.results import Computation
 from analysis.steps.data import PREPARE
 from analysis.steps.genes import AGREEMENT, GENE_TEST, GENE_VALUES, SET_TEST
 from analysis.steps.network import HEAT_MAP
-from gui.figures.gene_plot import GenePlot
+from gui.figures.gene_plot import FEWEST_FOR_A_BOX, GenePlot
 from gui.figures.heat_map import HeatMapFigure
 from gui.figures.sets import DotPlot, SetsView
 from gui.figures.volcano import AgreementFigure, AgreementView, VolcanoFigure, VolcanoView
 from gui.report.parts import Finding, Listing, Method, Part, Picture, numbered
+from models.design import Design
 from models.errors import sentences
 from models.results.genes import LEADERS, GeneTest
 from models.results.sets import NAMED_SETS, SET_FDR
@@ -23,16 +24,23 @@ from models.settings import Paper
 ONE_GENE = Paper(width=70, height=62)
 
 
+def points_legend(design: Design) -> str:
+    has_box = any(len(group.samples) >= FEWEST_FOR_A_BOX for group in design.groups)
+    return sentences(
+        f"One point a sample, in {design.comparison}.",
+        "Boxes give the median and quartiles." if has_box else "",
+        "Lines join matched samples." if design.subjects else "",
+    )
+
+
 def _one_gene(work: Computation, test: GeneTest, row: int, stem: str) -> Iterator[Part]:
     gene = test.genes[row]
     if values := Computation(replace(work.project, gene=gene), work.results).result(GENE_VALUES):
-        design = work.project.design
         yield Picture(
             stem=stem,
             title=f"{gene} in each sample",
             legend=sentences(
-                f"Boxes give the median and quartiles, in {design.comparison}.",
-                "Lines join matched samples." if design.subjects else "",
+                points_legend(work.project.design),
                 f"P = {test.p[row]:.2g}, and FDR = {test.fdr[row]:.2g} over all genes.",
             ),
             kind=GenePlot,
@@ -73,7 +81,7 @@ def _heat_map(work: Computation) -> Iterator[Part]:
             title="The leading genes in each sample",
             legend="Each row is a gene, in standard deviations from its mean, and each column a "
             "sample. The trees join those that are alike. Genes that were chosen because they "
-            "differ part the groups even by chance, so the tree is no test.",
+            "differ separate the groups even by chance, so the tree is no test.",
             kind=HeatMapFigure,
             view=heat,
             paper=Paper(height=110),

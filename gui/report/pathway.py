@@ -81,7 +81,7 @@ def _ranked(
     yield Method(methods.pathway(project, ranking, stability))
     control = sentences(verdict.control, stability_note(ranking, stability))
     yield Finding(f"Pathway: {project.pathway.name}", verdict.text, control)
-    yield sentences(pair_note(ranking), work.require(COST).reason)
+    yield sentences(pair_note(ranking) if verdict.found else "", work.require(COST).reason)
     headline = [] if ranking.headline is None else [ranking.headline]
     pinned = [row for row in map(ranking.row_of, project.pins.pushes) if row >= 0]
     shown = pinned or (headline if verdict.found else [])

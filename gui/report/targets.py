@@ -10,21 +10,25 @@ from analysis.targets import methods
 from gui.figures.gene_plot import GenePlot
 from gui.figures.target import footprint_view
 from gui.figures.volcano import VolcanoFigure
-from gui.report.genes import ONE_GENE
+from gui.report.genes import ONE_GENE, points_legend
 from gui.report.parts import Finding, Listing, Method, Part, Picture, numbered
-from models.errors import name_list, sentences
+from models.errors import sentences
 from models.results.targets import TargetDetail, Targets
 from models.settings import Paper
 
-MOST_DRUGS = 12
+MOST_DRUGS = 6
 
 
 def _drugs(detail: TargetDetail) -> str:
+    """Of each gene upstream, only the first."""
+    first = {drug.through or drug.name: drug for drug in reversed(detail.drugs)}
+    drugs = [drug for drug in detail.drugs if first[drug.through or drug.name] is drug]
     named = [
-        f"{drug.name} ({', '.join(filter(None, (drug.stage, drug.through)))})"
-        for drug in detail.drugs
+        ", with ".join(filter(None, (drug.through, f"{drug.name} ({drug.stage})")))
+        for drug in drugs[:MOST_DRUGS]
     ]
-    return f"{detail.drugs_of.rstrip('.:')}: {name_list(named, MOST_DRUGS)}." if named else ""
+    more = f"; and {len(drugs) - MOST_DRUGS} more" if len(drugs) > MOST_DRUGS else ""
+    return f"{detail.drugs_of.rstrip('.:')}: {'; '.join(named)}{more}." if named else ""
 
 
 def _one_target(work: Computation, found: Targets, place: int, stem: str) -> Iterator[Part]:
@@ -46,7 +50,7 @@ def _one_target(work: Computation, found: Targets, place: int, stem: str) -> Ite
         stem=f"{stem}-activity",
         title=f"{gene} in each sample",
         legend=sentences(
-            f"Boxes give the median and quartiles, in {work.project.design.comparison}.",
+            points_legend(work.project.design),
             "" if len(detail.agreeing) else found.explanation(place),
             _drugs(detail),
         ),

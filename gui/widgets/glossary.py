@@ -7,6 +7,11 @@ from PySide6.QtWidgets import QWidget
 from gui.widgets.basic import column, label, prose
 from gui.widgets.panel import folded
 
+RELABELLINGS = (
+    "The same samples, dealt to the groups at random, to show what chance gives. Rotations do the "
+    "same where there are too few samples to deal."
+)
+
 
 def glossary(terms: Mapping[str, str]) -> QWidget:
     lines = [line for term, text in terms.items() for line in (label(term, "heading"), prose(text))]

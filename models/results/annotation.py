@@ -12,6 +12,7 @@ from models.table import Column, Table, Text
 
 FEWEST_IN_MODULE = 4  # genes; a smaller one is not named
 LEADERS = 3
+FEW_SAMPLES = 16
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,7 +64,11 @@ class Annotation:
             genes = f"{len(network.genes):,} chosen genes"
             if network.scores.proposed:
                 return f"No two of the {genes} reach the cutoff of {network.cutoff:g}."
-            return f"No two of the {genes} go together by more than chance."
+            text = f"No two of the {genes} go together by more than chance."
+            groups = network.scores.selection.test.groups
+            if (samples := sum(len(group.samples) for group in groups)) < FEW_SAMPLES:
+                return f"{text} With {samples} samples, few could."
+            return text
         hubs = [network.genes[i] for i in network.hubs()]
         of_hubs = f"No gene has the {FEWEST_HUB_EDGES} edges of a hub."
         if hubs:

@@ -10,10 +10,10 @@ import numpy as np
 from models.arrays import Flags, Floats, Ints
 from models.coexpression_settings import CallSettings
 from models.errors import count, sentences
-from models.names import short
 from models.results import wording
 from models.results.screen import CHANGES, Mismatched, Screen
 from models.results.wording import about, each_group, samples_needed
+from models.shortening import HEADING, short_names
 from models.table import Column, Table, Text
 
 PATTERNS = ("none", "linear", "nonlinear")
@@ -98,7 +98,10 @@ class Calls:
         """The pairs that change, then the coexpressed ones, then the rest."""
         cod = np.where(self.screen.varies, self.screen.cod, 0)
         change = -np.log(self.p) if self.screen.tests else np.ptp(cod, axis=0)
-        strength = np.where(self.calls > 0, change, cod.max(axis=0))
+        # In a few samples, the highest CoDs of unrelated pairs are overfitted.
+        tested = self.screen.tests is not None and len(self.screen.groups) == 2
+        by_change = (self.calls > 0) | (tested & ~self.coexpressed)
+        strength = np.where(by_change, change, cod.max(axis=0))
         surest = np.where(self.differential, self.fdr, 1) if self.screen.tests else -strength
         return np.lexsort((-strength, surest, ~self.coexpressed & (self.calls == 0), -self.calls))
 
@@ -138,11 +141,17 @@ class Calls:
             "differential": "{mismatched} that change",
             "coexpressed": "{mismatched} that go together, against {found:,} here",
         }
-        winning = {name: control for name, control in controls.items() if control.beaten}
-        name, control = next(iter((winning or controls).items()))
-        others = said[name].format(mismatched=about(control.expected), found=control.found)
-        verdict = "does better" if winning else "is no better"
-        return f"The list {verdict} than mismatched: its genes, paired at random, give {others}."
+        others = {
+            name: said[name].format(mismatched=about(control.expected), found=control.found)
+            for name, control in controls.items()
+        }
+        first, *rest = controls
+        paired = f"its genes, paired at random, give {others[first]}"
+        if controls[first].beaten:
+            return f"The list does better than mismatched: {paired}."
+        if rest and controls[rest[0]].beaten:
+            return f"Its changes are no better than mismatched: {paired}, though only {others[rest[0]]}."
+        return f"The list is no better than mismatched: {paired}."
 
     def _leaders(self, among: Flags) -> str:
         order = self.by_interest()
@@ -215,7 +224,7 @@ class Calls:
 
     def _change_columns(self) -> list[Column]:
         screen = self.screen
-        case = short(screen.names[1])
+        case = short_names(screen.names, HEADING)[1]
         columns = [
             Column("change", f"In {case}", Text.coded(CHANGES, self.changes), wording.CHANGE_HELP),
             Column("call", "", Text.coded(CALLS, self.calls)),

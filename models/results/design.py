@@ -30,17 +30,22 @@ class Matching:
         return text
 
 
+def beyond_chance(r2: Floats, p: Floats) -> Floats:
+    """R², or 0 unless it passes Bonferroni's correction for the components."""
+    return np.where(p * p.shape[-1] <= 0.05, r2, 0)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Factors:
     columns: tuple[str, ...]
     shares: Floats  # each principal component's, of the variance
     r2: Floats  # columns x components
     p: Floats
+    beyond_groups: Floats  # the share of the variance that each column adds to the groups
 
     @property
     def beyond_chance(self) -> Floats:
-        """R², or 0 unless it passes Bonferroni's correction for the column's components."""
-        return np.where(self.p * len(self.shares) <= 0.05, self.r2, 0)
+        return beyond_chance(self.r2, self.p)
 
     @property
     def _notable(self) -> dict[str, float]:
@@ -48,20 +53,23 @@ class Factors:
         totals = zip(self.columns, self.beyond_chance @ self.shares, strict=True)
         return {name: total for name, total in totals if total >= NOTABLE}
 
-    def of_groups(self, column: str) -> str:
+    def of_groups(self, column: str, groups: int) -> str:
+        """The column has so many `groups`, which may be more than the two compared."""
         if column not in self.columns:
             return ""
+        who = "The groups" if groups == 2 else f"All {groups} groups of “{column}”"
         if share := self._notable.get(column):
-            return f"The groups explain {share:.0%} of the variation between samples, more than chance."
-        return "The groups do not stand out in the data as a whole; single genes may still differ."
+            return f"{who} explain {share:.0%} of the variation between samples, more than chance."
+        return f"{who} explain little of the variation between samples, or too little to tell from chance."
 
     def nuisance(self, in_design: Collection[str]) -> str:
-        others = {name: share for name, share in self._notable.items() if name not in in_design}
+        shares = zip(self.columns, self.beyond_groups.tolist(), strict=True)
+        others = {name: own for name, own in shares if own >= NOTABLE and name not in in_design}
         if not others:
             return ""
         name = max(others, key=others.__getitem__)
         return (
-            f"“{name}” explains {others[name]:.0%} of the variation: if that is a nuisance, allow "
+            f"“{name}” explains {others[name]:.0%} of the variation by itself: if that is a nuisance, allow "
             "for it under Design."
         )
 

@@ -11,7 +11,7 @@ from models.errors import count, name_list, sentences
 from models.pathway import LEVELS
 from models.results.ranking import Ranking, Route, Stability, summed
 from models.scores import SCORES, SMALLEST_LOG
-from models.shortening import short_names
+from models.shortening import HEADING, short_names
 from models.table import Column, Table, Text
 
 SHUFFLED_MARGIN = 1.25  # a score counts as above that of shuffled data from this ratio
@@ -20,7 +20,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _target_label(route: Route) -> str:
-    return short_names((route.start_name, route.target_name), 22)[1]
+    return short_names((route.start_name, route.target_name), HEADING)[1]
 
 
 def _on_target(ranking: Ranking) -> Ints:

@@ -10,11 +10,11 @@ from models.arrays import Floats, Ints
 from models.coexpression_settings import CurveSettings
 from models.design import comparison_of
 from models.errors import count, sentences
-from models.names import short
 from models.results import wording
 from models.results.screen import CHANGES
 from models.results.wording import about, each_group, samples_needed
 from models.samples import ALL_SAMPLES, Group
+from models.shortening import HEADING, short_names
 from models.table import Column, Table, Text
 
 SMALLEST_ADJUSTED_P = 0.001
@@ -181,7 +181,7 @@ class Scan:
             Column("fdr", "FDR", tests.fdr, wording.FDR_HELP, ".2g"),
         ]
         if tests.changes is not None:
-            title = f"In {short(self.groups[1].name)}"
+            title = f"In {short_names([group.name for group in self.groups], HEADING)[1]}"
             changes = Text.coded(CHANGES, tests.changes)
             columns.insert(0, Column("change", title, changes, wording.CHANGE_HELP))
         return columns

@@ -6,8 +6,8 @@ from statistics import NormalDist
 from typing import Any
 
 from models.arrays import Floats
-from models.names import short
 from models.samples import Group
+from models.shortening import HEADING, short_names
 from models.table import Column
 
 ROLES = ("reference", "case")
@@ -62,9 +62,7 @@ def each_group(
 ) -> list[Column]:
     if len(groups) == 1:
         return [Column(name, label, values[0], help=help, style=style)]
-    names = [short(group.name) for group in groups]
-    if names[0] == names[1]:
-        names = [group.name for group in groups]
+    names = short_names([group.name for group in groups], HEADING)
     return [
         Column(f"{name}_{role}", f"{label}\n{group}" if label else "", cells, help, style)
         for role, group, cells in zip(ROLES, names, values, strict=True)

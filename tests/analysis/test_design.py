@@ -256,6 +256,21 @@ def test_the_batch_explains_the_first_components():
     assert "“batch”" in factors.finding(["group"])
 
 
+def test_a_near_copy_of_the_groups_is_no_nuisance_but_a_batch_is():
+    rng = np.random.default_rng(0)
+    group, batch = np.arange(24) // 12, np.arange(24) % 2
+    values = rng.normal(8, 1, (300, 24)) + rng.normal(0, 2, (300, 1)) * group
+    mistyped = np.where(np.arange(24) < 2, 1, group)
+    columns = {"group": group, "title": mistyped, "batch": batch}
+    cells = {name: [("ctrl", "case")[i] for i in own] for name, own in columns.items()}
+    factors = FACTORS.run(described(values, **cells))
+    assert factors.beyond_chance[factors.columns.index("title")].any()
+    assert not factors.nuisance([]) and "more than chance" in factors.of_groups("group", 2)
+    shifted = described(values + rng.normal(0, 1, (300, 1)) * batch, **cells)
+    assert "“batch”" in FACTORS.run(shifted).nuisance([])
+    assert not FACTORS.run(shifted).nuisance(["batch"])
+
+
 def test_each_comparison_keeps_its_results_through_a_save(tmp_path):
     values = np.random.default_rng(0).normal(8, 1, (40, 24))
     values[:20, 2::3] += 3

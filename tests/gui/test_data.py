@@ -6,7 +6,7 @@ from analysis.steps.data import OVERVIEW, PREPARE
 from analysis.steps.genes import GENE_TEST
 from resources import resource
 from tests.gui.user import CONTROL, LEFT, cell
-from tests.helpers import REFERENCE
+from tests.helpers import REFERENCE, small_project
 from tests.models import geo_samples as geo
 from tests.models.test_sample_files import files_of, folder
 from tests.models.test_tables_as_saved import CELLS, workbook
@@ -111,3 +111,22 @@ def test_files_of_one_sample_each_are_dropped_and_read_from_another_strand(user,
     assert side.measures.currentText() == "forward strand counts"
     user.pick(side.measures, "unstranded")
     assert "unstranded counts: 40 rows × 3 samples" in side.summary.text()
+
+
+def test_long_group_names_are_told_apart_and_can_be_renamed(user, monkeypatch):
+    start = "Trizol isolation of total RNA from "
+    project = small_project(groups=(f"{start}normal tissue", f"{start}tumour tissue"))
+    edited = project.pathway.with_level(project.grouping.case, "G0", 0)
+    user.document.reset(project.with_pathway(edited))
+    chooser = user.go("Data")[1].groups
+    assert (chooser.reference.currentText(), chooser.case.currentText()) == (
+        "normal (12)",
+        "tumour (12)",
+    )
+    monkeypatch.setattr(
+        "gui.workspaces.data.groups.ask_text", lambda *asked: asked[3][0].split()[-2]
+    )
+    user.click(chooser.rename)
+    project = user.project
+    assert project.design.comparison == "tumour (12) against normal (12)"
+    assert project.comparisons[0].grouping.reference == project.pathway.edits[0].group == "tumour"

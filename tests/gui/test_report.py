@@ -145,3 +145,15 @@ def test_the_workbook_has_every_table_in_full(app, tmp_path):
     for name, listing in zip(book.sheet_names[1:], report.listings, strict=True):
         assert len(book.get_sheet_by_name(name).to_python()) == len(listing.table) + 1
     assert book.get_sheet_by_name("contents").to_python()[1][:2] == ["genes", "Table 1"]
+
+
+def test_three_samples_a_group_get_no_claim_that_they_cannot_carry():
+    project = small_project()
+    kept = {f"S{i}" for i in (0, 1, 2, 12, 13, 14)}
+    excluded = tuple(sample for sample in project.data.samples if sample not in kept)
+    project = replace(project, dataset=replace(project.data, excluded=excluded))
+    sections = gather(Computation(project), Results())
+    findings = {finding.topic: finding.text for finding in parts_of(sections, Finding)}
+    assert "curve needs 6" in findings["Coexpression"]
+    assert "coefficient of determination" not in " ".join(sections[-2].parts)
+    assert not any("Boxes" in picture.legend for picture in parts_of(sections, Picture))

@@ -1,6 +1,6 @@
 """The choice of a pair, and its curve in each group."""
 
-from analysis.steps.coexpression import CURVES, PAIR_TEST
+from analysis.steps.coexpression import CURVES, PAIR_TEST, SCREEN
 from analysis.steps.data import PREPARE
 from gui.document import Document
 from gui.figures.pair import PairFigure, PairView
@@ -78,7 +78,7 @@ class PairPanel(Panel):
         self.save.setEnabled(fit is not None)
         if data and not any(document.project.pair):
             invitation = "Type a predictor and a target, or run the screen below to find a pair."
-            self.stack.prompt(invitation)
+            self.stack.prompt(document.problem(SCREEN) or invitation)
             return
         if curves is None:
             self.stack.prompt(document.problem(CURVES) or "Fitting the curve…")

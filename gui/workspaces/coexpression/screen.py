@@ -65,7 +65,9 @@ class ScreenPanel(PairListing):
         # While a threshold is being applied, the last finding stays.
         calls = document.result(CALLS) or document.latest(CALLS)
         current = calls is not None and calls.screen is document.result(SCREEN)
-        return (calls.finding, calls.caution) if calls and current else ("", "")
+        return (
+            (calls.finding, calls.caution) if calls and current else (document.problem(SCREEN), "")
+        )
 
     def _start_unasked(self) -> None:
         """New data would otherwise open on nothing, and lose its finding once samples are matched.

@@ -16,13 +16,17 @@ from gui.workspaces.data.preview import Preview
 from gui.workspaces.data.sample_table import SampleTable
 from gui.workspaces.data.side import DataSide
 
+LONG_NAME = 40
+
 
 def _finding(document: Document) -> tuple[str, str]:
     project = document.project
     if (data := document.result(PREPARE)) is None:
         return "The data cannot be analysed yet." if document.problem(PREPARE) else "", ""
     factors = document.result(FACTORS) if project.grouping else None
-    return account.finding(project, data, factors), ""
+    is_long = any(len(group.name) > LONG_NAME for group in project.design.groups)
+    hint = "Every finding and figure will repeat these names: Rename the groups, at the right."
+    return account.finding(project, data, factors), hint if is_long else ""
 
 
 def build(document: Document, files: Files) -> Workspace:

@@ -206,7 +206,7 @@ class FactorsPanel(ResultPanel):
     def refresh(self) -> None:
         project = self.document.project
         factors = self.document.result(FACTORS) if self.showing("") else None
-        self.finding.setText(factors.finding(project.columns_in_design()) if factors else "")
+        self.finding.setText(factors.finding(project.allowed_for) if factors else "")
         if factors and self.table.is_new(factors):
             self.table.show_table(factors.table())
 

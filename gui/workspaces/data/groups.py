@@ -26,8 +26,10 @@ from gui.widgets.basic import (
 from gui.widgets.panel import Panel
 from models.names import short
 from models.samples import Grouping
+from models.shortening import short_names
 
 MOST_BUTTONS = 6
+IN_A_LIST, ON_A_BUTTON, LONGEST_OFFER = 18, 34, 60  # letters of a name
 
 
 class GroupChooser(Panel):
@@ -55,6 +57,9 @@ class GroupChooser(Panel):
         self._merges = QMenu(self)
         self._merges.aboutToShow.connect(self._list_merges)
         self.merge.setMenu(self._merges)
+        self.rename = button(
+            "Rename the groups…", self._rename, "link", "For figures and the report"
+        )
         self.notice = Notice()
         self.accept = button("Merge them", lambda: self._merge(*self._alike))
         sheet = button(
@@ -68,6 +73,7 @@ class GroupChooser(Panel):
                 choices,
                 self.asking,
                 row(sheet, self.by_word, self.merge),
+                row(self.rename, STRETCH),
                 self.notice,
                 row(self.accept, STRETCH),
             )
@@ -99,6 +105,15 @@ class GroupChooser(Panel):
         if word := ask_text(self, "Group by a word", "A word that only one group's titles have:"):
             self.document.attempt("Group by a word", lambda p: groups.grouped_by_word(p, word))
 
+    def _rename(self) -> None:
+        names = self.document.project.group_names()[:2]
+        for old, shorter in zip(names, short_names(names, LONGEST_OFFER), strict=True):
+            new = ask_text(self, "Rename a group", f"A name for “{short(old, 80)}”:", [shorter])
+            if not new:
+                return
+            if new != old:
+                self.document.attempt("Rename a group", partial(groups.renamed, old=old, new=new))
+
     def _merge(self, spelling: str, into: str) -> None:
         if grouping := self.document.project.grouping:
             self.document.attempt(
@@ -118,9 +133,10 @@ class GroupChooser(Panel):
         self._answers = list(answers.values())
         self.asking.setVisible(bool(question))
         self.question.setText(question.text if question else "")
-        for answer, text in zip_longest(self.answers, list(answers)[:MOST_BUTTONS]):
+        texts = list(answers)[:MOST_BUTTONS]
+        for answer, text, cut in zip_longest(self.answers, texts, short_names(texts, ON_A_BUTTON)):
             answer.setVisible(text is not None)
-            answer.setText(literal(short(text or "", 44)))
+            answer.setText(literal(cut or ""))
             answer.setToolTip(tip(text or ""))
         if question and question.column:  # the list has room for more answers than the buttons
             fill(self.reference, list(answers), -1)
@@ -146,17 +162,16 @@ class GroupChooser(Panel):
         )
         sizes = sheet.sizes(chosen, samples)
         self._values = sorted(project.group_names())
+        cut = zip(self._values, short_names(self._values, IN_A_LIST), strict=True)
+        items = [f"{shown} ({sizes[value]})" for value, shown in cut]
         for box, name in zip(
             (self.reference, self.case), project.group_names() or ["", ""], strict=False
         ):
-            fill(
-                box,
-                [f"{value} ({sizes[value]})" for value in self._values],
-                self._values.index(name) if name else -1,
-            )
+            fill(box, items, self._values.index(name) if name else -1)
             box.setEnabled(bool(grouping))
         self._ask(question)
         self.merge.setEnabled(bool(grouping))
+        self.rename.setVisible(bool(grouping))
         alike = groups.likely_misspelling(sheet, chosen, samples)
         self._alike = alike or ("", "")
         self.accept.setVisible(bool(alike))

@@ -127,7 +127,8 @@ class Picture(Panel):
             self.stack.prompt(str(error), "Score the edges", lambda: document.run(EDGE_SCORES))
         elif network:
             self.stack.prompt(
-                "No pair is stronger than chance would make it. Lower the cutoff, or choose more genes."
+                "No pair is stronger than chance would make it. A lower cutoff would draw edges, "
+                "but many of them would be chance."
             )
         else:
             self.stack.prompt(str(error or "Working…"))

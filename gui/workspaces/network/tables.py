@@ -55,7 +55,8 @@ class HubsPanel(NetworkTable):
 
     def refresh(self) -> None:
         super().refresh()
-        found = self.document.result(ANNOTATION) is not None
+        annotation = self.document.result(ANNOTATION)
+        found = bool(annotation and annotation.network.size)
         self.degrees.setVisible(found)
         self.bar.needs("" if found else "It needs a network.")
 

@@ -13,6 +13,7 @@ from models.arrays import Flags
 from models.errors import sentences
 from models.results.ranking import Ranking, Stability
 from models.results.ranking_table import easier_way, pair_note, ranking_table, stability_note
+from models.shortening import short_names
 from models.table import Table
 
 SIZES = {"One gene": 1, "Two genes": 2, "Three genes": 3, "Any size": 0}
@@ -139,7 +140,8 @@ class RankingPanel(ResultPanel):
         self.pairs.setVisible(bool(ranking and note and size != 1))
         if not (rankings and ranking):
             return
-        fill(self.direction, [f"Towards {r.route.target_name}" for r in rankings], project.reverse)
+        names = short_names([way.route.target_name for way in rankings], 14)
+        fill(self.direction, [f"Towards {name}" for name in names], project.reverse)
         if self.table.is_new(ranking, stability, size, self.with_passengers, self.cutoff):
             keep = ranking.kept(self.with_passengers, self.cutoff)
             self._list(ranking, stability, keep & (ranking.sizes == size) if size else keep)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from analysis.steps.pathway import COST, RANKING, SUPPORT
 from gui.document import Document
 from gui.widgets.basic import STRETCH, Notice, button, column, prose, tip
-from gui.widgets.glossary import glossary
+from gui.widgets.glossary import RELABELLINGS, glossary
 from gui.widgets.panel import Panel, folded
 from gui.widgets.progress import RunBar
 from gui.widgets.settings_form import SettingsForm
@@ -22,7 +22,7 @@ TERMS = {
     "not from its own mRNA alone.",
     "Table by signs": "A gene's table says how it follows its regulators. This one rests on the "
     "drawn arrows more than on your samples.",
-    "Relabellings": "The same samples, dealt to the groups at random. They show what chance gives.",
+    "Relabellings": RELABELLINGS,
     "Marker": "With markers, only those genes make up the state to reach.",
 }
 

@@ -8,6 +8,7 @@ from gui.document import Document, Topic
 from gui.files import Files
 from gui.widgets.basic import button, column, label, prose, row, tip
 from gui.widgets.gene_field import GeneField
+from gui.widgets.glossary import RELABELLINGS
 from gui.widgets.panel import Panel
 from gui.widgets.pin import PinButton
 from gui.widgets.settings_form import SettingsForm
@@ -20,7 +21,7 @@ TERMS = {
     "Regulon": "The genes that one transcription factor controls.",
     "Footprint": "The genes that respond when a signalling pathway is on. Genes that share one "
     "cannot be told apart.",
-    "Relabellings": "The same samples, dealt to the groups at random. They show what chance gives.",
+    "Relabellings": RELABELLINGS,
     "Evidence": EVIDENCE_HELP,
 }
 
