@@ -46,7 +46,7 @@ class Support:
         supported, contradicted = found.count(1), found.count(-1)
         text = (
             f"Within the groups, the data supports {supported:,} of {count(len(found), 'edge')} "
-            f"(P < {ALPHA}) and contradicts the drawn sign of {contradicted:,}."
+            f"(P < {ALPHA}) and contradicts the drawn sign of {contradicted or 'none'}."
         )
         if not published:
             text += " Most edges act on proteins, and need not show in expression."
