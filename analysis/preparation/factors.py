@@ -46,6 +46,14 @@ def _explained(scores: Floats, design: Floats, base: Floats) -> tuple[Floats, Fl
     return np.maximum(before - after, 0) / variance, fdtrc(added, freedom[1], f)
 
 
+def _tells_apart(design: Floats, groups: Floats) -> bool:
+    """Whether each value lies within one group. Such a column cannot be allowed for."""
+    labels = design.shape[1] > 1
+    return (
+        labels and groups.shape[1] > 1 and bool((((design.T @ groups) > 0).sum(axis=1) == 1).all())
+    )
+
+
 def explain_components(data: Expression, sheet: Sheet, groups: str, monitor: Monitor) -> Factors:
     """The share of each principal component that each column explains, the weightiest first.
 
@@ -64,10 +72,11 @@ def explain_components(data: Expression, sheet: Sheet, groups: str, monitor: Mon
             continue
         if explained := _explained(scores[given], design, np.ones((len(given), 1))):
             found[column] = explained
-            own = _explained(
-                scores[given], design, _dummies([group_of.get(s, "") for s in samples])
-            )
-            beyond_groups[column] = float(beyond_chance(*own) @ shares) if own else 0.0
+            base = _dummies([group_of.get(sample, "") for sample in samples])
+            own = _explained(scores[given], design, base)
+            beyond_groups[column] = 0.0
+            if own and not _tells_apart(design, base):
+                beyond_groups[column] = float(beyond_chance(*own) @ shares)
     if not found:
         raise InputError("Open a sample sheet to see which of its columns shape the data.")
     columns = sorted(found, key=lambda column: -found[column][0] @ shares)

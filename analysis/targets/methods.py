@@ -14,7 +14,8 @@ def targets(project: Project, found: Targets) -> str:
         f"pathway's footprint. Regulons came from CollecTRI of September 2023 ({COLLECTRI}){own}, "
         f"and footprints from PROGENy 1.20 ({PROGENY}). They were scored by a univariate linear "
         f"model ({DECOUPLER}) on the genes' moderated t, damped along the patterns that vary most "
-        "within the groups. The three sources' Bayes factors were multiplied.",
+        "within the groups and capped at its 99.5th percentile.",
+        "The three sources' Bayes factors were multiplied.",
         f"P-values came from {found.control}, and allow for all genes and footprints.",
         f"Strong evidence needed P ≤ {strong_p:g} and a Bayes factor of {strong_factor:,}; some "
         f"evidence P ≤ {some_p:g} ({strong_p:g} for mRNA alone) and a factor of {some_factor}.",

@@ -13,6 +13,7 @@ DAMP_FROM = 0.8  # the quantile at which the residuals' singular values are capp
 MOST_FOR_DAMPING = 400  # samples
 LEAST_FOR_DAMPING = 1000  # genes; in a panel, the main pattern may be the very pathway
 LEAST_BACKGROUND = 5000  # genes
+PULLED_FROM = 0.995  # the quantile of |t| at which it is capped for the footprints
 SHARED_POWER = 0.25  # a target of k regulators weighs k to minus this
 USUAL_SPREAD, USUAL_WORTH = 1.5, 20  # what a handful of regulons is judged against
 SPEAKING = 2  # the z from which a source counts as a reason
@@ -55,7 +56,12 @@ def own_scores(t: Floats, tested: Flags) -> Floats:
 
 
 def footprint_scores(weights: csr_array, regulons: Flags, t: Floats) -> Floats:
-    """In units of the regulons' spread, since genes are correlated and ULM takes no notice."""
+    """In units of the regulons' spread, since genes are correlated and ULM takes no notice.
+
+    The most extreme t-values are pulled in, or one gene would carry every small regulon that has it.
+    """
+    reach = np.quantile(np.abs(t), PULLED_FROM)
+    t = np.clip(t, -reach, reach)
     regulators = np.bincount(weights[regulons].indices, minlength=len(t))
     specific = csr_array(weights * np.maximum(regulators, 1) ** -SHARED_POWER)
     z = np.where(regulons, ulm(specific, t[:, None])[:, 0], ulm(weights, t[:, None])[:, 0])

@@ -135,7 +135,11 @@ class Drug(NamedTuple):
 def drugs() -> Mapping[tuple[str, int], tuple[Drug, ...]]:
     """ChEMBL, by target and sign: the furthest developed first, then the most selective."""
     found: dict[tuple[str, int], dict[str, Drug]] = {}
-    for name, target, action, sign, phase, year, mechanism, kind, family, id in rows("drugs"):
+    listed = list(rows("drugs"))
+    druggable = {row[1] for row in listed if row[7] == "single protein"}
+    for name, target, action, sign, phase, year, mechanism, kind, family, id in listed:
+        if kind == "chimeric protein" and target not in druggable:
+            continue  # a fusion's drug does nothing to the kinase's partner, such as NPM1
         # What parts two proteins is listed as inhibiting both, though it may set one free.
         if int(sign) and kind != "protein protein interaction":
             if name == id:

@@ -269,6 +269,11 @@ def test_a_near_copy_of_the_groups_is_no_nuisance_but_a_batch_is():
     shifted = described(values + rng.normal(0, 1, (300, 1)) * batch, **cells)
     assert "“batch”" in FACTORS.run(shifted).nuisance([])
     assert not FACTORS.run(shifted).nuisance(["batch"])
+    subtypes = [f"type {own}" for own in 2 * group + batch]
+    nested = described(
+        values + rng.normal(0, 1, (300, 1)) * batch, group=cells["group"], kind=subtypes
+    )
+    assert not FACTORS.run(nested).nuisance([])
 
 
 def test_each_comparison_keeps_its_results_through_a_save(tmp_path):

@@ -135,6 +135,22 @@ def test_data_without_regulons_says_so_and_wrong_ones_are_refused():
         TARGETS.run(replace(project, regulons=Regulons("other", (("a", "b", 1.0),))))
 
 
+def test_one_extreme_gene_does_not_carry_the_regulons_that_have_it():
+    project = driven(20, effect=1)
+    source = project.data.inputs[0].source
+    values = source.values.copy()
+    values[101] = 2 + 20 * (np.arange(20) % 2) + values[101] / 100  # a target of G0
+    dataset = project.data.with_input(0, source=replace(source, values=values))
+    targets = TARGETS.run(replace(project, dataset=dataset))
+    assert targets.genes[0] == "G7"
+    assert targets.evidence[targets.place_of["G0"]] == NONE
+
+
+def test_a_drug_against_a_fusion_counts_for_its_kinase_alone():
+    assert "ponatinib" in {drug.name for drug in knowledge.drugs()["ABL1", -1]}
+    assert not {("NPM1", -1), ("EML4", -1)} & knowledge.drugs().keys()
+
+
 def test_what_frees_a_protein_from_its_partner_does_not_inhibit_it():
     assert ("TP53", -1) not in knowledge.drugs()
     assert knowledge.drugs()["JAK2", -1][0].name == "ruxolitinib"

@@ -14,8 +14,9 @@ from unittest.mock import patch
 import numpy as np
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from analysis.examples import LEUKAEMIA
-from analysis.results import Results
+from analysis.examples import LUNG
+from analysis.library.opening import with_library_pathway
+from analysis.results import Computation, Results
 from analysis.saving import save
 from analysis.steps.coexpression import GENOME_SCAN, SCREEN
 from analysis.steps.data import PREPARE
@@ -37,19 +38,28 @@ from tests.helpers import bare
 EACH = bool(os.environ.get("COEXPATH_EACH_ACTION"))
 
 
-def enlarged(genes=20_000, samples=500):
-    """The example's own genes and groups, with noisy copies of its rows and columns."""
-    project, rng = bare(LEUKAEMIA), np.random.default_rng(0)
+def example():
+    """The lung data, with a pathway of the library."""
+    return with_library_pathway(Computation(bare(LUNG)), "WP179")
+
+
+def enlarged(times=10):
+    """The example's genes and design, with so many noisy copies of each patient."""
+    project, rng = example(), np.random.default_rng(0)
     source = project.data.inputs[0].source
-    rows, columns = np.arange(genes) % len(source.ids), np.arange(samples) % len(source.samples)
-    values = (source.values[np.ix_(rows, columns)] + rng.normal(0, 0.2, (genes, samples))).round(4)
-    ids = (*source.ids, *(f"G{i}" for i in range(len(source.ids), genes)))
-    names, groups = tuple(f"S{i}" for i in range(samples)), project.sheet.columns["group"]
+    means = np.tile(source.values, times)
+    values = rng.poisson(means * rng.lognormal(0, 0.2, means.shape)).astype(float)
+    names = tuple(f"S{i}" for i in range(values.shape[1]))
+    copies = [(sample, copy) for copy in range(times) for sample in source.samples]
+    groups, patients = (project.sheet.columns[name] for name in ("group", "patient"))
     sheet = Sheet(
-        {"group": {n: groups[source.samples[c]] for n, c in zip(names, columns, strict=True)}}
+        {
+            "group": {n: groups[s] for n, (s, _) in zip(names, copies, strict=True)},
+            "patient": {n: f"{patients[s]} {c}" for n, (s, c) in zip(names, copies, strict=True)},
+        }
     )
     return replace(
-        project, dataset=Dataset((Input(Source("large", ids, names, values)),)), sheet=sheet
+        project, dataset=Dataset((Input(Source("large", source.ids, names, values)),)), sheet=sheet
     )
 
 
@@ -84,7 +94,7 @@ def actions(user, project, folder):
             for i in (1, 2, 0):
                 yield workspace.centre.tabText(i), partial(workspace.centre.setCurrentIndex, i)
         elif name == "Coexpression":
-            yield "Another pair", lambda: document.look_at(pair=("ABL1", "BCR"))
+            yield "Another pair", lambda: document.look_at(pair=("CSF1", "CSF1R"))
             yield "CoD-B", lambda: document.change("", curve=CurveSettings("cod-b"))
             yield "Undo", document.undo.undo
             yield "Run the screen", partial(document.run, SCREEN)
@@ -108,7 +118,14 @@ def actions(user, project, folder):
                 partial(document.change, "", edges=EdgeSettings(), **dense),
             )
             yield "Undo", document.undo.undo
+        elif name == "Targets":
+            yield "Another target", lambda: document.look_at(target="MYC")
+            for i in (1, 0):
+                yield workspace.centre.tabText(i), partial(workspace.centre.setCurrentIndex, i)
         elif name == "Pathway":
+            yield "The library", workspace.centre.to_library.click
+            yield "Open a pathway of it", partial(document.open_from_library, "WP2446")
+            yield "Build around a target", partial(document.build_around, "E2F1")
             yield "Rank interventions", partial(document.run, RANKING)
             yield "Charts", partial(workspace.below[1].setCurrentIndex, 1)
             yield "Steady state", partial(document.run, STEADY)
@@ -157,7 +174,7 @@ def run():
     user = new_user()
     warm_up(user.window)
     user.settle()
-    for size, project in (("the example", bare(LEUKAEMIA)), ("20,000 × 500", enlarged())):
+    for size, project in (("lung", example()), ("ten times its samples", enlarged())):
         with tempfile.TemporaryDirectory() as folder:
             times = [
                 (name, *timed(user, *more)) for name, *more in actions(user, project, Path(folder))
@@ -177,11 +194,11 @@ def run():
 
 
 def time_commands(project, folder):
-    pathway = LEUKAEMIA.path.with_name("bcr_abl_pathway.tsv")
     data, sheet, saved = (folder / file for file in ("a.tsv", "b.tsv", "c.coexpath"))
     write_table(PREPARE.run(project).table(), data)
-    rows = project.sheet.columns["group"].items()
-    sheet.write_text("sample\tgroup\n" + "".join(f"{s}\t{g}\n" for s, g in rows))
+    columns = project.sheet.columns
+    rows = (f"{s}\t{group}\t{columns['patient'][s]}\n" for s, group in columns["group"].items())
+    sheet.write_text("sample\tgroup\tpatient\n" + "".join(rows))
     save(project, Results(), saved)
     given = (
         data,
@@ -196,8 +213,8 @@ def time_commands(project, folder):
             (word, *given)
             for word in ("inspect", "pairs", "scan", "genes", "sets", "network", "targets")
         ),
-        *((word, *given, "--pathway", pathway) for word in ("intervene", "steady")),
-        ("pathway", pathway),
+        *((word, *given, "--pathway", "WP179") for word in ("intervene", "steady")),
+        ("pathway", LUNG.path.with_name("bcr_abl_pathway.tsv")),
         ("run", saved, "--out", folder),
     )
     return {line[0]: command(*line) for line in lines}
@@ -205,7 +222,7 @@ def time_commands(project, folder):
 
 def commands():
     with tempfile.TemporaryDirectory() as folder:
-        small, large = (time_commands(each, Path(folder)) for each in (bare(LEUKAEMIA), enlarged()))
+        small, large = (time_commands(each, Path(folder)) for each in (example(), enlarged()))
     for name, (took, peak) in large.items():
         note = f"; {seconds(took)} and {peak:,.0f} MB"
-        report(f"`{name}`, the example; 20,000 × 500", small[name][0], note=note)
+        report(f"`{name}`, lung; ten times its samples", small[name][0], note=note)

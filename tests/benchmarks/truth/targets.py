@@ -22,6 +22,7 @@ SHUFFLED = ("tcga_luad_paired", "ra_GSE55457", "all_BCR_ABL", "cptac_ucec_TP53",
 # What was added to the plain sum of three sources, and the setting that takes each away again.
 CHANGES = {
     "Damping the patterns within the groups": (scores, "DAMP_FROM", 1.0),
+    "Extreme genes are pulled in": (scores, "PULLED_FROM", 1.0),
     "Shared targets weigh less": (scores, "SHARED_POWER", 0.0),
     "mRNA counts for more in a known regulator": (scores, "BYSTANDER_SPEAKS", 0.3),
     "Relabelling comes first in the order": (ranking, "NEEDS", {STRONG: (np.inf, 0.05)}),
