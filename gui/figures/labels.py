@@ -49,6 +49,8 @@ class Labels(QGraphicsWidget):
         room = np.array(self.size().toTuple())
         pixels = self._places * [view.m11(), view.m22()] + [view.dx(), view.dy()]
         in_view = np.flatnonzero(((pixels > 0) & (pixels < room)).all(axis=1))
+        xs, ys = np.ascontiguousarray(pixels[in_view].T)
+        margins = 0.7 * self._radii[in_view]
         tried = MOST_TRIED if len(in_view) < CROWD else self._needed
         metrics = QFontMetricsF(font(TEXT_SIZE, bold=True))
         labels: list[tuple[str, QRectF]] = []
@@ -60,8 +62,8 @@ class Labels(QGraphicsWidget):
             gaps = np.repeat(GAPS if needed else GAPS[:1], len(SIDES))
             sides = np.resize(SIDES, (len(gaps), 2))
             centres = pixels[i] + sides * (half + self._radii[i] + gaps[:, None])
-            reach = half + 0.7 * self._radii[in_view, None]
-            covered = (np.abs(centres[:, None] - pixels[in_view]) < reach).all(axis=2).sum(axis=1)
+            across = np.abs(centres[:, :1] - xs) < half[0] + margins
+            covered = (across & (np.abs(centres[:, 1:] - ys) < half[1] + margins)).sum(axis=1)
             for side in np.argsort(covered + gaps / CROWDED_GAP, kind="stable"):
                 left, top = centres[side] - half
                 box = QRectF(left, top, width, HEIGHT)

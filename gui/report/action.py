@@ -43,7 +43,8 @@ def ask_report(document: Document, window: QWidget) -> None:
             document.write(path, partial(report.write, path), lambda: document.said.emit(done))
         else:
             document.said.emit("Drawing the report…")
-            QTimer.singleShot(0, window, lambda: draw(report, turns))
+            # With no delay at all, the next figure could come before the mouse and the screen.
+            QTimer.singleShot(1, window, lambda: draw(report, turns))
 
     document.runner.submit(
         Task(

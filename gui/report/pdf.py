@@ -91,6 +91,7 @@ class PdfPages:
                 if block.new_page or y + needed > room.height():
                     if page:
                         pdf.newPage()
+                        yield  # packing a page takes as long as drawing it
                     page += 1
                     y = 0
                     write(painter, footer, str(page), LIGHT.muted, size=10, align=CENTRE)
