@@ -85,4 +85,5 @@ def launch(paths: list[Path]) -> int:
     window.show()
     app.given.start(paths)
     QTimer.singleShot(100, lambda: warm_up(window))
+    QTimer.singleShot(100, window, window.build_ahead)
     return app.exec()

@@ -1,9 +1,10 @@
 """The main window. It only assembles workspaces, docks and actions."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt
+from PySide6.QtCore import QByteArray, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -30,6 +31,15 @@ from gui.widgets.forgetting import forget_project
 from gui.widgets.progress import status_progress
 from gui.workspaces import Workspace, coexpression, data, genes, network, pathway, targets
 
+BUILDERS: dict[str, Callable[[Document, Files], Workspace]] = {
+    Place.DATA: data.build,
+    Place.GENES: genes.build,
+    Place.COEXPRESSION: coexpression.build,
+    Place.NETWORK: network.build,
+    Place.TARGETS: targets.build,
+    Place.PATHWAY: pathway.build,
+}
+BUILDING_PAUSE_MS = 40
 SIDE_WIDTH = 312
 Area = Qt.DockWidgetArea
 SIDES = (Area.LeftDockWidgetArea, Area.RightDockWidgetArea)
@@ -44,16 +54,13 @@ class Window(QMainWindow):
         self.recovery = RecoveryBar(self.document, self.files, self.autosave)
         self.menus = Menus(self, self.document, self.files, lambda: self.current)
         self.welcome = Welcome(self.document, self.files)
-        built = (
-            module.build(self.document, self.files)
-            for module in (data, genes, coexpression, network, targets, pathway)
-        )
-        self.workspaces: dict[str, Workspace] = {workspace.name: workspace for workspace in built}
+        self._built: dict[str, Workspace] = {}
+        self._page_of: dict[str, QWidget] = {"": self.welcome}
+        self._docks: dict[str, list[QDockWidget]] = {}
         self.current = ""
         self._leaving = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self._docks = {name: self._add_workspace(w) for name, w in self.workspaces.items()}
         self._add_toolbar()
         self.banner = Banner(self.document)
         centre = column(self.banner, self.recovery, self._pages, spacing=0)
@@ -63,8 +70,6 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(status_progress(self.document.runner))
         self.statusBar().setFixedHeight(26)
         self.setAcceptDrops(True)
-        for figure in self.findChildren(Figure):
-            offer_saving(self.document, figure)
         self.document.changed.connect(self._follow)
         self.document.replaced.connect(self._forget)
         self.document.said.connect(lambda text: self.statusBar().showMessage(text, 6000))
@@ -74,10 +79,31 @@ class Window(QMainWindow):
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
 
+    def _workspace(self, name: str) -> Workspace:
+        """Each is built when it is first needed, so that the first screen need not wait."""
+        if name not in self._built:
+            workspace = self._built[name] = BUILDERS[name](self.document, self.files)
+            self._docks[name] = self._add_workspace(workspace)
+            for part in (self._page_of[name], *self._docks[name]):
+                for figure in part.findChildren(Figure):
+                    offer_saving(self.document, figure)
+        return self._built[name]
+
+    @property
+    def workspaces(self) -> dict[str, Workspace]:
+        return {name: self._workspace(name) for name in BUILDERS}
+
+    def build_ahead(self) -> None:
+        """One workspace at a time, while the user reads the first screen."""
+        if name := next((name for name in BUILDERS if name not in self._built), ""):
+            self._workspace(name)
+            QTimer.singleShot(BUILDING_PAUSE_MS, self, self.build_ahead)
+
     def _add_workspace(self, workspace: Workspace) -> list[QDockWidget]:
         page = column(*filter(None, [workspace.top]), spacing=0)
         page.addWidget(workspace.centre, 1)
-        self._pages.addWidget(holding(page))
+        self._page_of[workspace.name] = holding(page)
+        self._pages.addWidget(self._page_of[workspace.name])
         scroll = QScrollArea(widgetResizable=True)
         scroll.setMinimumWidth(SIDE_WIDTH)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -103,7 +129,7 @@ class Window(QMainWindow):
         bar.toggleViewAction().setVisible(False)
         self.addToolBar(bar)
         self.tabs = QActionGroup(self)
-        for number, name in enumerate(self.workspaces, 1):
+        for number, name in enumerate(BUILDERS, 1):
             action = add_action(
                 self.menus.view, name, partial(self.show_workspace, name), f"Ctrl+{number}"
             )
@@ -141,7 +167,7 @@ class Window(QMainWindow):
         """Qt's own saved state would bring back other workspaces' docks, and widen the window."""
         for dock in self._docks.get(self.current, []):
             self.removeDockWidget(dock)
-        share = self.workspaces[self.current].below_share if self.current else 0
+        share = self._built[self.current].below_share if self.current else 0
         usual = (
             (Area.RightDockWidgetArea, SIDE_WIDTH),
             (Area.BottomDockWidgetArea, int(share * self.height())),
@@ -174,8 +200,10 @@ class Window(QMainWindow):
         self._keep_layout()
         for dock in self._docks.get(self.current, []):
             self.removeDockWidget(dock)
+        if name:
+            self._workspace(name)
         self.current = name
-        self._pages.setCurrentIndex(["", *self.workspaces].index(name))
+        self._pages.setCurrentWidget(self._page_of[name])
         self._place_docks()
         for action in self.tabs.actions():
             action.setChecked(action.text() == name)

@@ -13,6 +13,7 @@ COLUMN, ROW = 150.0, 86.0  # the room that one gene takes on the canvas
 BOX = 76, 40  # and the least size of its box
 LEVELS = (-1, 0, 1)
 LEVEL_NAMES = {-1: "low", 0: "average", 1: "high"}
+FEW_GENES = 16  # so many get rows that are high enough to show their levels
 
 
 def metabolite(name: str) -> str:

@@ -100,6 +100,7 @@ def install_project(extra: str) -> None:
         prepare(sys.executable, "-m", "venv", "--clear", VENV)
     project = f".[{extra}]" if extra else "."
     prepare(BIN / "python", "-m", "pip", "install", "-q", "-c", CONSTRAINTS, "-e", project)
+    prepare(BIN / "python", "-m", "compileall", "-q", "analysis", "cli", "gui", "models")
     prepare(BIN / "python", "-m", "analysis.warm_up")
     stamp.touch()
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from analysis.kernels import Random, inlined, kernel, random_for, uniform
 from models.arrays import Floats, Ints
-from models.pathway import BOX, ROW, Pathway
+from models.pathway import BOX, FEW_GENES, ROW, Pathway
 
 SHAPE = 3.3  # the canvas's width over its height
 CELL = 112.0, 66.0  # at the least
-FEW_GENES = 16  # get rows that are high enough to show their levels
 MOST_STRETCH = 1.5
 HALF_WIDTH, HALF_HEIGHT = BOX[0] / 2, BOX[1] / 2 - 4
 # What a picture costs, in the lengths of an edge of 100.

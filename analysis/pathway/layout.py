@@ -6,8 +6,8 @@ from statistics import fmean
 import networkx as nx
 import numpy as np
 
-from analysis.pathway.grid import FEW_GENES, on_grid
-from models.pathway import COLUMN, ROW, Pathway
+from models.pathway import COLUMN, FEW_GENES, ROW, Pathway
+lazy from analysis.pathway.grid import on_grid
 
 LANE = 0.35  # the share of a column kept free for an edge that passes through a layer
 LONGEST_LANE = 4

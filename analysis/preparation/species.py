@@ -57,6 +57,8 @@ def species_of_symbols(names: Sequence[str]) -> str | None:
     words = [n for n in spread(names, PROBED) if not (NO_SYMBOL.search(n) or GENE_ID.fullmatch(n))]
     if not words:
         return None
+    if len(symbols_of("human").intersection(words)) > 0.95 * len(words):  # no other table is read
+        return "human"
     shares = {"human": _known(words, "human")}
     exact, loose = shares["human"]
     if exact > 0.8 and loose > 0.95:  # the rodents' tables need not be read

@@ -25,7 +25,7 @@ PATTERNS = (
 
 def p_values(pairs, settings, floor=1e-4):
     def test(i):
-        return p_shuffle(pairs[i], settings, (i,), SILENT, floor).p
+        return p_shuffle(pairs[i], settings, (i,), SILENT, floor=floor).p
 
     return np.array(list(in_parallel(test, range(len(pairs)), SILENT)))
 

@@ -45,6 +45,7 @@ def new_user():
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
     platformdirs.user_state_path = lambda *_: Path(QSettings().fileName()).parent
     window = Window(system_theme())
+    window.build_ahead()
     window.show()
     user = User(window)
     user.wait(window.windowHandle().isExposed)

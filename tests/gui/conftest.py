@@ -30,6 +30,7 @@ def user(app, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_: tmp_path / "state")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     window = Window(LIGHT)
+    assert len(window.workspaces) == 6  # builds them, as the app does soon after its launch
     window.show()
     qtbot.waitExposed(window)
     yield (someone := User(window))

@@ -104,13 +104,13 @@ def check_shown(user):
         (LevelsFigure, TABLES, lambda view: view),
         (ChartsFigure, RANKING, lambda view: view.rankings),
     ):
-        if (figure := user.window.findChild(kind)).isVisible():
+        if (figure := user.window.findChild(kind)) and figure.isVisible():
             assert_same(shown(figure.result), document.results.result(step, project), 1e-9)
     for panel in user.window.findChildren(ResultPanel):
         if panel.table.view.isVisible() and document.results.result(panel.step, project) is None:
             assert panel.notice.isVisible(), panel.step.name
     ranking = user.window.findChild(RankingPanel)
-    if ranking.table.view.isVisible() and ranking.table.model.rowCount():
+    if ranking and ranking.table.view.isVisible() and ranking.table.model.rowCount():
         assert ranking.table._subject is document.latest(ranking.step)[project.reverse]
 
 

@@ -6,8 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QDockWidget
 
+from gui.figures.base import Figure
+from gui.graph.canvas import Canvas
 from gui.help import PAGES, ROOT
+from gui.theme import LIGHT
 from gui.widgets.table_view import TableView
+from gui.window import Window
 from models.table import Column, Table, Text
 from tests.gui.user import cell
 
@@ -66,3 +70,19 @@ def test_help_opens_at_the_workspace_and_all_its_links_lead_somewhere(example):
     manual.page.anchorClicked.emit(QUrl("methods.md#networks"))
     assert manual.titles.currentItem().text() == "Methods"
     manual.close()
+
+
+def test_a_workspace_that_is_needed_before_it_is_built_shows_its_result(user, leukaemia):
+    user.window.leave()
+    user.window = window = Window(LIGHT)
+    user.document = window.document
+    window.show()
+    assert not window.findChildren(Figure)
+    window.document.reset(leukaemia)
+    window.document.open_from_library("WP179")
+    user.settle()
+    assert window.current == "Pathway" and window.findChild(Canvas).isVisible()
+    window.show_workspace("Genes")
+    user.settle()
+    assert all(figure.actions() for figure in window.findChildren(Figure))
+    assert any(figure.isVisible() and figure.result for figure in window.findChildren(Figure))
