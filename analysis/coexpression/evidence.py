@@ -47,6 +47,9 @@ def _tame(values: Floats, ordered: Floats, tamed: Floats, ties: Ints) -> None:
             run = run + 1 if present and row[present] == row[present - 1] else 1
             ties[gene] = max(ties[gene], run)
             present += 1
+        if not present:
+            tamed[gene] = np.nan
+            continue
         pulled = min(math.ceil(EXTREME * present), max(present - 1, 0) // 2)
         low, high = row[pulled], row[present - 1 - pulled]
         for i in range(len(row)):
@@ -103,7 +106,7 @@ def _genes(values: Floats, spent: float, repetition: float, monitor: Monitor) ->
     values = np.require(values, np.float64, ["C", "W"])
     tamed = np.empty_like(values)
     ties = np.zeros(len(values), np.int64)
-    for part in chunks(len(values), 2**20 // values.shape[1]):
+    for part in chunks(len(values), 2**20 // max(values.shape[1], 1)):
         monitor.check()
         _tame(values[part], np.sort(values[part]), tamed[part], ties[part])
     present = np.count_nonzero(~np.isnan(values), axis=1)

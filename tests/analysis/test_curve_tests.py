@@ -12,7 +12,7 @@ from analysis.coexpression.chance import checked_fdr, hypothesis_weights
 from analysis.coexpression.controls import mismatch
 from analysis.coexpression.difference import HANDICAP, TwoGroups, difference_p
 from analysis.coexpression.evidence import Question, groups_of
-from analysis.steps.coexpression import CALLS, SCREEN
+from analysis.steps.coexpression import CALLS, CURVES, PAIR_TEST, SCREEN
 from analysis.steps.data import STUDY
 from models.coexpression_settings import CurveSettings
 from models.design import Covariate
@@ -23,6 +23,7 @@ from tests.benchmarks.measure import project_of
 from tests.benchmarks.truth.cohorts import cohort
 from tests.benchmarks.truth.pairs import lung
 from tests.benchmarks.truth.planted import UNCHANGED, planted
+from tests.helpers import small_project
 
 
 def f_test(y, simple, rich):
@@ -183,3 +184,13 @@ def test_the_leukaemia_list_is_no_better_than_mismatched(leukaemia):
 def test_real_cohorts():
     assert "no better than mismatched" in cohort("prostate_singh2002").require(CALLS).finding
     assert lung().require(CALLS).differential.sum() >= 50
+
+
+def test_a_pair_is_drawn_in_the_one_group_that_has_samples():
+    project = small_project()
+    project = replace(
+        project, dataset=replace(project.data, excluded=project.design.groups[1].samples)
+    )
+    reference, case = CURVES.run(project).fitted.groups
+    assert case.problem and not reference.problem
+    assert PAIR_TEST.run(project)[0] is not None

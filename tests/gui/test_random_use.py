@@ -157,7 +157,10 @@ def check_groups(project):
     for item, names in zip(project.data.inputs, project.data.sample_names, strict=True):
         if item.source.name.startswith("twin") and not item.source.samples_in_rows:
             states = [project.sheet.columns.get("truth", {}).get(name) for name in names]
-            assert states == ["high" if value > 9 else "low" for value in item.source.values[0]]
+            told = list(zip(states, item.source.values[0] > 9, strict=True))
+            high, low = ({s for s, is_high in told if is_high == side} for side in (True, False))
+            # A group may have been renamed.
+            assert not (high & low or high & {"low", None} or low & {"high", None})
 
 
 def write_twins(folder, rng):
