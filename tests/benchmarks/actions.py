@@ -159,6 +159,10 @@ def cancelling(user):
     document.change("", seed=1)
     user.window.show_workspace("Data")
     user.settle()
+
+    def is_free():  # an autosave may be under way
+        return all(task.lane != "long" for task in document.runner.tasks)
+
     for step in (SCREEN, GENOME_SCAN, STEADY):
         for delay in (0.05, 0.3, 0.9):
             document.run(step)
@@ -166,7 +170,7 @@ def cancelling(user):
             user.wait(lambda until=until: time.monotonic() > until)
             after = Task(title="Next", lane="long", work=bool, done=bool, failed=print)
             document.runner.stop(document.task(step))
-            waits.append(timed(user, partial(document.runner.submit, after))[0])
+            waits.append(timed(user, partial(document.runner.submit, after), is_free)[0])
     return max(waits)
 
 

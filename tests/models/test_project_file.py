@@ -182,6 +182,15 @@ def test_a_covariate_of_format_1_now_reaches_the_edges_and_opening_says_so():
     assert SCREEN in [job.step for job in found.pending]
 
 
+def test_a_project_of_format_2_opens_whole():
+    found = load(REFERENCE / "format-2.coexpath")
+    assert not found.unreadable
+    expected = small_project()
+    assert_same(replace(found.project, pins=expected.pins), expected)
+    assert found.project.pins.pushes == (expected.pushes,)
+    assert found.results.result(RANKING, found.project)[0].genes == expected.pathway.genes
+
+
 def test_a_newer_format_is_refused(saved):
     rewritten(saved, lambda members: members.update({"project.json": json.dumps({"format": 99})}))
     with pytest.raises(InputError, match="newer version"):
