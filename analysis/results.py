@@ -168,6 +168,10 @@ class Computation:
             self.keep(job, result)
         return result
 
+    def viewing(self, **view: Any) -> Computation:
+        """With something else in view. It starts from these results, and adds none to them."""
+        return Computation(replace(self.project, **view), self.results, self.monitor)
+
     def keep[R](self, job: Job[R], result: R) -> None:
         self.results = self.results.with_outcome(Outcome(job, result), self.project)
 

@@ -149,6 +149,11 @@ class Project:
         return Design(groups, subjects, covariates)
 
     @property
+    def may_be_matched(self) -> bool:
+        """There are groups, and the user has yet to say whether their samples are matched."""
+        return self.grouping is not None and not (self.design.subjects or self.unmatched)
+
+    @property
     def allowed_for(self) -> list[str]:
         """The columns of the sheet that the design takes into account."""
         return [self.paired_by, *(item.column for item in self.covariates)]

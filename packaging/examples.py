@@ -57,7 +57,8 @@ def arthritis() -> Project:
     project = opened(ARTHRITIS, credit, Grouping("group", "normal", "RA"))
     work = Computation(renamed(project, "RA", "arthritis"))
     targets = work.require(TARGETS)
-    work.project = replace(work.project, target=targets.genes[targets.named_places()[-1]])
+    assert targets.headline is not None
+    work.project = replace(work.project, target=targets.genes[targets.headline])
     return with_library_pathway(work, "WP4197")
 
 

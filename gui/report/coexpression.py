@@ -1,7 +1,6 @@
 """The report's part on the screen, the featured pairs and the scans."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -57,8 +56,10 @@ def _standing(calls: Calls | None, pair: tuple[str, str]) -> str:
     if calls is None or pair not in calls.screen.pairs:
         return "It was chosen by the user, and its P-values do not allow for that choice."
     row = calls.screen.pairs.index(pair)
-    fdr = calls.fdr[row] if np.isfinite(calls.fdr[row]) else calls.screen.fdr[:, row].min()
-    what = "the change" if np.isfinite(calls.fdr[row]) else "the relation"
+    if np.isfinite(calls.fdr[row]):
+        what, fdr = "the change", calls.fdr[row]
+    else:
+        what, fdr = "the relation", calls.screen.fdr[:, row].min()
     return (
         f"Among the {count(len(calls.screen.pairs), 'pair')} screened, {what} has FDR = {fdr:.2g}."
     )
@@ -67,7 +68,7 @@ def _standing(calls: Calls | None, pair: tuple[str, str]) -> str:
 def _pair(
     work: Computation, pair: tuple[str, str], calls: Calls | None, stem: str
 ) -> Iterator[Part]:
-    work = Computation(replace(work.project, pair=pair), work.results, work.monitor)
+    work = work.viewing(pair=pair)
     if (curves := work.result(CURVES)) and (tests := work.result(PAIR_TEST)):
         fit = curves.fitted
         yield Method(methods.curve(work.project.curve))

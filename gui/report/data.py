@@ -12,10 +12,7 @@ from models.errors import name_list, sentences
 
 
 def _unmatched(work: Computation) -> str:
-    project = work.project
-    if project.design.subjects or project.unmatched or project.grouping is None:
-        return ""
-    matching = work.result(MATCHING)
+    matching = work.result(MATCHING) if work.project.may_be_matched else None
     if not (matching and matching.pairs):
         return ""
     return (

@@ -1,7 +1,6 @@
 """What the report says, section by section."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from analysis import methods
 from analysis.results import Computation, Results
@@ -18,7 +17,6 @@ CAUTION = "None of this shows cause. The hubs, targets and pushes are hypotheses
 
 
 def _results(work: Computation, asked: Results) -> Iterator[Section]:
-    project = work.project
     yield Section("Data", list(data(work)))
     if work.result(PREPARE):
         yield Section("Genes", list(genes(work)))
@@ -26,12 +24,11 @@ def _results(work: Computation, asked: Results) -> Iterator[Section]:
         yield Section("Coexpression", list(coexpression(work, asked)))
         yield Section("Network", list(network(work, asked)))
         yield Section("Targets", list(targets(work)))
-    for index, drawn in enumerate(project.pathways):
+    for index, drawn in enumerate(work.project.pathways):
         if drawn.nodes:
-            work.project = replace(project, active_pathway=index, pushes=())
-            parts = pathway(work, asked, stem=f"pathway-{index + 1}")
+            own = work.viewing(active_pathway=index, pushes=())
+            parts = pathway(own, asked, stem=f"pathway-{index + 1}")
             yield Section(f"Pathway: {drawn.name}", list(parts))
-    work.project = project
 
 
 def gather(work: Computation, asked: Results) -> list[Section]:

@@ -1,7 +1,6 @@
 """The report's part on the genes and the gene sets."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -35,7 +34,7 @@ def points_legend(design: Design) -> str:
 
 def _one_gene(work: Computation, test: GeneTest, row: int, stem: str) -> Iterator[Part]:
     gene = test.genes[row]
-    if values := Computation(replace(work.project, gene=gene), work.results).result(GENE_VALUES):
+    if values := work.viewing(gene=gene).result(GENE_VALUES):
         yield Picture(
             stem=stem,
             title=f"{gene} in each sample",

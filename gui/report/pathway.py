@@ -34,7 +34,7 @@ def _drawing(work: Computation, stem: str, ranking: Ranking | None = None, row: 
     title = project.pathway.name
     legend = "Arrows activate and bars inhibit. A stack of cards is a family, shown by one gene."
     if ranking and row >= 0:
-        project = replace(project, pushes=ranking.pushed(row))
+        work = work.viewing(pushes=ranking.pushed(row))
         codes = ranking.pushes[row, : ranking.sizes[row]]
         title += f", with the push to {' and '.join(map(ranking.action, codes))}"
         legend += " The genes and arrows through which the push does not act are faded."
@@ -46,7 +46,7 @@ def _drawing(work: Computation, stem: str, ranking: Ranking | None = None, row: 
         title=title,
         legend=sentences(f"{project.pathway.size}.", legend, backing),
         kind=None,
-        view=drawing_of(Computation(project, work.results, work.monitor), 0),
+        view=drawing_of(work, 0),
         paper=Paper(height=int(np.clip(rows / 6 + 25, 55, 150))),
     )
 

@@ -85,9 +85,10 @@ class PdfPages:
                 box = _picture_size(block)
                 top = headings.height + GAP / 2 if block.heading else 0
                 needed = top + box.height() + text.height
-                for wants_room in (block.heading, block.number):
-                    if wants_room:
-                        y += GAP
+                if block.heading:
+                    y += GAP
+                if block.number:
+                    y += GAP
                 if block.new_page or y + needed > room.height():
                     if page:
                         pdf.newPage()

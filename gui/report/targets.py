@@ -1,7 +1,6 @@
 """The report's part on the targets and their drugs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from analysis.results import Computation
 from analysis.steps.genes import GENE_TEST
@@ -13,7 +12,7 @@ from gui.figures.volcano import VolcanoFigure
 from gui.report.genes import ONE_GENE, points_legend
 from gui.report.parts import Finding, Listing, Method, Part, Picture, numbered
 from models.errors import sentences
-from models.results.targets import TargetDetail, Targets
+from models.results.targets import DrugRow, TargetDetail, Targets
 from models.settings import Paper
 
 MOST_DRUGS = 6
@@ -21,8 +20,10 @@ MOST_DRUGS = 6
 
 def _drugs(detail: TargetDetail) -> str:
     """Of each gene upstream, only the first."""
-    first = {drug.through or drug.name: drug for drug in reversed(detail.drugs)}
-    drugs = [drug for drug in detail.drugs if first[drug.through or drug.name] is drug]
+    first: dict[str, DrugRow] = {}
+    for drug in detail.drugs:
+        first.setdefault(drug.through or drug.name, drug)
+    drugs = list(first.values())
     named = [
         ", with ".join(filter(None, (drug.through, f"{drug.name} ({drug.stage})")))
         for drug in drugs[:MOST_DRUGS]
@@ -33,7 +34,7 @@ def _drugs(detail: TargetDetail) -> str:
 
 def _one_target(work: Computation, found: Targets, place: int, stem: str) -> Iterator[Part]:
     gene = found.genes[place]
-    detail = Computation(replace(work.project, target=gene), work.results).require(TARGET_DETAIL)
+    detail = work.viewing(target=gene).require(TARGET_DETAIL)
     if len(detail.agreeing):
         yield Picture(
             stem=stem,
@@ -70,16 +71,15 @@ def targets(work: Computation) -> Iterator[Part]:
     yield Method(methods.targets(project, found))
     yield Finding("Targets", found.finding, found.caution)
     pinned = [found.place_of[gene] for gene in project.pins.targets if gene in found.place_of]
-    named = found.named_places()
     yield Listing(
         stem="targets",
         title="The targets",
         table=found.table(),
         rows=found.together,
-        featured=[*pinned, *named],
+        featured=[*pinned, *found.named_places()],
     )
-    # The one with a drug is of most use, and comes last in the finding.
-    for number, place in enumerate(pinned or named[-1:]):
+    best = [] if found.headline is None else [found.headline]
+    for number, place in enumerate(pinned or best):
         yield from _one_target(work, found, place, numbered("target", number))
     if found.footprints.names and (activities := work.result(ACTIVITIES)):
         table = activities.table()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from analysis.steps.design import MATCHING
 from gui.document import Document
@@ -69,9 +70,12 @@ class MatchingOffer(Panel):
         self.document.change("Leave the samples unmatched", unmatched=True)
 
     def refresh(self) -> None:
-        project = self.document.project
-        open_question = project.grouping and not (project.design.subjects or project.unmatched)
-        matching = self.document.result(MATCHING) if open_question else None
+        matching = self.document.result(MATCHING) if self.document.project.may_be_matched else None
         self._bar.setVisible(bool(matching and matching.pairs))
         if matching:
             self.text.setText(matching.summary)
+
+
+def under_offer(bar: FindingBar) -> QWidget:
+    """The finding, with the offer to match the samples above it."""
+    return holding(column(MatchingOffer(bar.document), bar, spacing=0))

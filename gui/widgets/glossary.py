@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from gui.widgets.basic import column, label, prose
 from gui.widgets.panel import folded
 
+FDR = "The false discovery rate: the share of chance finds to expect among those that pass."
 RELABELLINGS = (
     "The same samples, dealt to the groups at random, to show what chance gives. Rotations do the "
     "same where there are too few samples to deal."

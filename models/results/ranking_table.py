@@ -328,8 +328,6 @@ def score_advice(stuck: list[str], score: str) -> str:
 
 def easier_way(rankings: tuple[Ranking, ...]) -> str:
     """Whether the disease is easier to reach than to leave."""
-    if not rankings[0].complete:
-        return "The search tried mostly combinations of the best single pushes, which favours them."
     back, there = (float(np.nanmax(ranking.scores, initial=0)) for ranking in rankings)
     if there == back or 0.9 * back < there < 1.1 * back:
         verdict = "about as easy to reach as"

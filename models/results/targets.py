@@ -134,27 +134,35 @@ class Targets:
         best = np.flatnonzero(self.evidence == self.evidence.max())
         return best[self.leader[best] == self.leader[best[0]]]
 
-    def _drugged(self) -> list[int]:
+    def _drugged(self) -> int | None:
         """The best gene with evidence and an approved drug, or else with any drug."""
         for least in (APPROVED, 0):
             if len(places := np.flatnonzero((self.evidence > NONE) & (self.phase >= least))):
-                return [int(places[0])]
-        return []
+                return int(places[0])
+        return None
+
+    @property
+    def headline(self) -> int | None:
+        """The best gene with evidence and a drug, or else the clearest."""
+        if self.evidence.max() == NONE:
+            return None
+        drugged = self._drugged()
+        return int(self._clearest()[0]) if drugged is None else drugged
 
     def named_places(self) -> list[int]:
-        """Those that the finding names, with the one that has a drug last."""
-        if self.evidence.max() == NONE:
+        """Those that the finding names."""
+        if self.headline is None:
             return []
-        return [*self._clearest()[:NAMED][::-1].tolist(), *self._drugged()]
+        return [*self._clearest()[:NAMED].tolist(), self.headline]
 
     def _best_drugged(self) -> str:
-        for place in self._drugged():
-            which = "an approved drug" if self.phase[place] == APPROVED else "a drug in trials"
-            return (
-                f"The best with {which}: {ACTIONS[self.action[place]]} {self.genes[place]}, "
-                f"as {self.best_drug[place]} does ({EVIDENCE[self.evidence[place]]} evidence)."
-            )
-        return "No known drug moves any of them the right way."
+        if (place := self._drugged()) is None:
+            return "No known drug moves any of them the right way."
+        which = "an approved drug" if self.phase[place] == APPROVED else "a drug in trials"
+        return (
+            f"The best with {which}: {ACTIONS[self.action[place]]} {self.genes[place]}, "
+            f"as {self.best_drug[place]} does ({EVIDENCE[self.evidence[place]]} evidence)."
+        )
 
     @property
     def caution(self) -> str:

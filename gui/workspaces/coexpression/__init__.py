@@ -5,8 +5,8 @@ from functools import partial
 from analysis.steps.coexpression import CURVES
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import column, holding, tabs
-from gui.widgets.finding import FindingBar, MatchingOffer
+from gui.widgets.basic import tabs
+from gui.widgets.finding import FindingBar, under_offer
 from gui.workspaces import Workspace
 from gui.workspaces.coexpression.listing import PairListing
 from gui.workspaces.coexpression.pair_panel import PairPanel
@@ -53,6 +53,6 @@ def build(document: Document, files: Files) -> Workspace:
         PairPanel(document),
         ("Settings", side),
         ("Pairs", below),
-        top=holding(column(MatchingOffer(document), bar, spacing=0)),
+        top=under_offer(bar),
         below_share=0.32,
     )

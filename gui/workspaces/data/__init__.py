@@ -7,8 +7,8 @@ from analysis.steps.data import PREPARE
 from analysis.steps.design import FACTORS
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import column, holding, tabs
-from gui.widgets.finding import FindingBar, MatchingOffer
+from gui.widgets.basic import tabs
+from gui.widgets.finding import FindingBar, under_offer
 from gui.workspaces import Workspace
 from gui.workspaces.data.design import design_page
 from gui.workspaces.data.overview import OverviewPanel
@@ -45,5 +45,5 @@ def build(document: Document, files: Files) -> Workspace:
         OverviewPanel(document, files),
         ("What was read", side),
         ("Tables", below),
-        top=holding(column(MatchingOffer(document), finding, spacing=0)),
+        top=under_offer(finding),
     )

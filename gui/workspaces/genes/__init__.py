@@ -4,8 +4,8 @@ from functools import partial
 
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import column, holding, tabs
-from gui.widgets.finding import FindingBar, MatchingOffer
+from gui.widgets.basic import tabs
+from gui.widgets.finding import FindingBar, under_offer
 from gui.widgets.pictures import Pictures
 from gui.workspaces import Workspace
 from gui.workspaces.genes.pages import AgreementPage, HeatMapPage, SetsPage, VolcanoPage
@@ -45,6 +45,6 @@ def build(document: Document, files: Files) -> Workspace:
         pictures,
         ("What counts as a change", GenesSide(document, files)),
         ("Results", below),
-        top=holding(column(MatchingOffer(document), finding, spacing=0)),
+        top=under_offer(finding),
         below_share=0.28,
     )

@@ -5,7 +5,7 @@ from gui.document import Document, Topic
 from gui.files import Files
 from gui.widgets.basic import STRETCH, button, choice, column, fill, form, holding, label, prose
 from gui.widgets.gene_field import GeneField
-from gui.widgets.glossary import glossary
+from gui.widgets.glossary import FDR, glossary
 from gui.widgets.panel import Panel, folded
 from gui.widgets.settings_form import SettingsForm
 from models.errors import InputError
@@ -14,7 +14,7 @@ TERMS = {
     "Fold change": "How many times as much there is in the case. On the log2 scale, +1 is twice as "
     "much and −1 half.",
     "P": "The chance of so clear a change if there were none, for this gene alone.",
-    "FDR": "The false discovery rate: the share of chance finds to expect among those that pass.",
+    "FDR": FDR,
     "Volcano": "Genes far from the middle change much, and those high up change surely.",
     "Gene set": "Genes that share a process or a type of cell. It moves if they rise or fall more "
     "than other genes do.",

@@ -17,7 +17,7 @@ from gui.widgets.basic import (
     row,
     tabs,
 )
-from gui.widgets.glossary import glossary
+from gui.widgets.glossary import FDR, glossary
 from gui.widgets.panel import Panel, commit_on_release, folded
 from gui.widgets.settings_form import SettingsForm
 from models.errors import count
@@ -33,7 +33,7 @@ TERMS = {
     "is richest in, if one fits.",
     "Hidden factor": "Something that moves thousands of genes at once, such as sample quality or "
     "the mix of cells.",
-    "FDR": "The false discovery rate: the share of chance finds to expect among those that pass.",
+    "FDR": FDR,
 }
 
 

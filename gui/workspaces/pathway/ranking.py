@@ -18,6 +18,9 @@ from models.table import Table
 
 SIZES = {"One gene": 1, "Two genes": 2, "Three genes": 3, "Any size": 0}
 MOST_UNASKED_SECONDS = 30
+FAVOURS_LEADERS = (
+    "The search tried mostly combinations of the best single pushes, which favours them."
+)
 
 
 def pathway_finding(document: Document) -> tuple[str, str]:
@@ -164,12 +167,13 @@ class ChartsPanel(Panel):
         document = self.document
         rankings = self.document.result(RANKING)
         self.save.setVisible(rankings is not None)
-        self.text.setText(easier_way(rankings) if rankings else "")
         if rankings is None:
+            self.text.clear()
             self.stack.prompt(
                 "The charts need a current ranking.", "Run", lambda: document.run(RANKING)
             )
             return
+        self.text.setText(easier_way(rankings) if rankings[0].complete else FAVOURS_LEADERS)
         view = ChartsView(
             rankings,
             document.project.reverse,

@@ -5,8 +5,8 @@ from functools import partial
 from analysis.steps.targets import TARGETS
 from gui.document import Document, Place
 from gui.files import Files
-from gui.widgets.basic import column, holding, tabs
-from gui.widgets.finding import FindingBar, MatchingOffer
+from gui.widgets.basic import tabs
+from gui.widgets.finding import FindingBar, under_offer
 from gui.widgets.pictures import Pictures
 from gui.workspaces import Workspace
 from gui.workspaces.targets.pages import ActivityMapPage, WhyPage
@@ -30,8 +30,6 @@ def build(document: Document, files: Files) -> Workspace:
         Pictures(document, pages),
         ("Targets and their drugs", TargetsSide(document, files)),
         ("Results", below),
-        top=holding(
-            column(MatchingOffer(document), FindingBar(document, finding, onward), spacing=0)
-        ),
+        top=under_offer(FindingBar(document, finding, onward)),
         below_share=0.34,
     )
