@@ -19,17 +19,21 @@ from models.results.ranking import Course, Ranking
 from models.results.ranking_table import shown_as
 from models.shortening import short_names
 
-MOST_NAMED = 12
+NAME_HEIGHT = 12
 NAMES_WIDTH = 70
 
 
 def name_ticks(plot: pg.PlotItem, side: str, names: Sequence[str]) -> None:
-    """Of many names, only every few are written."""
-    most = max(MOST_NAMED, (plot.getViewWidget().height() - 70) // 14)
+    """Of more names than the plot has room for, only every few are written."""
     ticks = [(i + 0.5, short(name)) for i, name in enumerate(names)]
     axis = plot.getAxis(side)
     axis.setStyle(tickLength=0)
-    axis.setTicks([thinned(ticks, most)])
+
+    def fit(box: pg.ViewBox) -> None:
+        axis.setTicks([thinned(ticks, max(int(box.height() // NAME_HEIGHT), 1))])
+
+    fit(plot.vb)
+    plot.vb.sigResized.connect(fit)
 
 
 def cell_at(plot: pg.PlotItem, at: QPointF, shape: tuple[int, ...]) -> tuple[int, int] | None:
