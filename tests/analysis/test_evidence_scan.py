@@ -63,7 +63,9 @@ def test_spikes_and_silent_genes_do_not_lead():
     assert np.sort(close.pairs[: close.passing], axis=None).tolist() == [0, 1, 2, 3]
     assert curved.pairs[: curved.passing].tolist() == [[2, 3]] and curved.skipped == 10
     assert "1 follows a curve" in curved.finding and "Shuffled genes" in curved.finding
-    assert GENOME_SCAN.run(project.with_pairs_preset(True)).pairs[:5].min() >= 10
+    published = GENOME_SCAN.run(project.with_pairs_preset(True)).pairs[:20]
+    assert published[:5].min() >= 10
+    assert [pair for pair in published.tolist() if min(pair) < 10] == [[2, 3]]
 
 
 @pytest.mark.parametrize("by", ["cod", "nonlinear", "difference"])

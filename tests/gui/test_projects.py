@@ -35,6 +35,21 @@ def answer(monkeypatch, name):
     monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton[name])
 
 
+def look_at_everything(user):
+    """No tab is blank, but those that the examples leave for the user to run."""
+    for name, workspace in user.window.workspaces.items():
+        if name == "Pathway" and not user.project.pathway.nodes:
+            continue
+        user.go(name)
+        pages = workspace.below[1]
+        for index in range(pages.count()):
+            if pages.tabText(index) not in ("Scan one gene", "Scan all pairs", "Steady state"):
+                pages.setCurrentIndex(index)
+                user.settle()
+                stack = getattr(pages.currentWidget(), "stack", None)
+                assert stack is None or stack.currentIndex() == 0, pages.tabText(index)
+
+
 ANSWERS = {"lung": "change their relation", "arthritis": "ruxolitinib", "leukemia": "imatinib"}
 
 
@@ -61,6 +76,7 @@ def test_an_example_opens_on_its_answer_and_only_prepares_the_data(user, example
     assert ANSWERS[example.stem] in findings[example.workspace]
     assert computed <= {"prepare", "study"}
     assert (user.document.modified, user.document.path) == (False, None)
+    look_at_everything(user)
 
 
 def test_a_project_saves_and_reopens_with_its_results(user, path, monkeypatch):
