@@ -70,6 +70,11 @@ def inlined[F: Callable[..., Any]](function: F) -> F:
     return kernel(function, forceinline=True)
 
 
+def uncounted[F: Callable[..., Any]](function: F) -> F:
+    """A kernel that makes no array, and so can skip the counting of references to its slices."""
+    return kernel(function, _nrt=False)
+
+
 def random_for(*item: object) -> Random:
     """A stream that depends on the item computed alone, never on the thread or the order."""
     digest = hashlib.sha256(repr(item).encode()).digest()

@@ -46,9 +46,12 @@ class CodSearch:
     def hope_needed(self, floor: float) -> float:
         return floor - ROUNDING
 
+    def _least_cod(self, floor: float) -> float:
+        return 0.0 if self.by == "difference" else max(self.hope_needed(floor), 0.0)
+
     def candidates(self, predictors: Ints, floor: float, monitor: Monitor) -> tuple[Ints, Floats]:
         needed = self.hope_needed(floor)
-        least = max(needed, 0.0) if self.by != "difference" else 0.0
+        least = self._least_cod(floor)
         found = [g.bounds(predictors, least, self.by, monitor) for g in self.groups]
         bound = found[0][1]
         if self.by == "difference":
@@ -60,13 +63,16 @@ class CodSearch:
             bound = np.maximum(bound, 0)
         bound[np.arange(len(predictors)), predictors] = np.nan  # a gene with itself
         rows, targets = np.divmod(np.flatnonzero(bound >= needed), self.size)
-        possible = self.groups[0].may_reach(predictors[rows], targets, least, monitor)
-        rows, targets = rows[possible], targets[possible]
         return predictors[rows] * self.size + targets, bound[rows, targets]
 
-    def merits(self, predictors: Ints, targets: Ints) -> Floats:
-        scores = [score(g.values, predictors, targets, g.settings) for g in self.groups]
-        return _merit(scores, self.by)
+    def merits(self, predictors: Ints, targets: Ints, floor: float = -np.inf) -> Floats:
+        possible = self.groups[0].may_reach(predictors, targets, self._least_cod(floor))
+        pairs = predictors[possible], targets[possible]
+        merits = np.full(len(predictors), np.nan)
+        merits[possible] = _merit(
+            [score(g.values, *pairs, g.settings) for g in self.groups], self.by
+        )
+        return merits
 
 
 def _ranked(base: Scan, scores: list[Scores], pairs: Ints, top: int | None) -> Scan:

@@ -13,7 +13,7 @@ import numpy as np
 
 from analysis.coexpression import MIN_SAMPLES, fitted
 from analysis.coexpression.scoring import standardise
-from analysis.kernels import kernel
+from analysis.kernels import inlined, kernel, uncounted
 from analysis.parallel import chunks, in_parallel
 from analysis.stats import within_groups
 from analysis.study import Study
@@ -80,8 +80,13 @@ class Genes:
         """How many independent samples so many are."""
         return (samples - self.spent) / self.repetition
 
-    def evidence(self, predictors: Ints, targets: Ints, question: Question) -> Floats:
-        """NaN for a pair with too few samples, and 0 where a gene is constant in them."""
+    def evidence(
+        self, predictors: Ints, targets: Ints, question: Question, floor: float = -np.inf
+    ) -> Floats:
+        """NaN for a pair with too few samples, and 0 where a gene is constant in them.
+
+        What lies below the floor may be given as 0 too.
+        """
         distinct, order_rows = np.unique(predictors, return_inverse=True)
         return _test_pairs(
             predictors=self.predictors,
@@ -92,6 +97,7 @@ class Genes:
             question=int(question),
             spent=self.spent,
             repetition=self.repetition,
+            floor=float(floor),
         )
 
     def p(self, pairs: Ints, question: Question, monitor: Monitor) -> Floats:
@@ -132,7 +138,7 @@ def groups_of(study: Study, rows: Ints | None, monitor: Monitor) -> list[Genes]:
     return [_genes(values, spent, repetition, monitor) for values, spent in groups]
 
 
-@kernel
+@inlined
 def _dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -140,7 +146,7 @@ def _dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@kernel
+@uncounted
 def _related(rows: Floats, y: Floats, samples: float) -> float:
     best = r2 = 0.0
     shape = 0
@@ -153,7 +159,7 @@ def _related(rows: Floats, y: Floats, samples: float) -> float:
     return best
 
 
-@kernel
+@uncounted
 def _bent(rows: Floats, line: Floats, y: Floats, samples: float) -> float:
     """The F-test of what a parabola, or a spline, adds to a line of length 1."""
     shared = _dot(line, y)
@@ -189,6 +195,7 @@ def _test_pairs(
     question: int,
     spent: float,
     repetition: float,
+    floor: float,
 ) -> Floats:
     """`pairs` has the predictor's row, the target's, and the predictor's row of `orders`.
 
@@ -214,12 +221,18 @@ def _test_pairs(
         x, tamed_x, y, tamed_y = room[0, :n], room[1, :n], room[2, :n], room[3, :n]
         if n < MIN_SAMPLES:
             out[row] = np.nan
-        elif x[0] != x[-1] and standardise(y) and standardise(tamed_y):
-            rows = whole_rows if n == len(places) else fitted.basis_at(room[4, :n])
-            samples = (n - spent) / repetition
-            if question == RELATED:
-                out[row] = min(_related(rows, y, samples), _related(rows, tamed_y, samples))
-            elif standardise(x) and (question == BENT_IN_RANKS or standardise(tamed_x)):
+            continue
+        if x[0] == x[-1] or not standardise(y):
+            continue
+        rows = whole_rows if n == len(places) else fitted.basis_at(room[4, :n])
+        samples = (n - spent) / repetition
+        if question == RELATED:
+            measured = _related(rows, y, samples)
+            if measured >= floor and standardise(tamed_y):
+                out[row] = min(measured, _related(rows, tamed_y, samples))
+        elif standardise(x) and (question == BENT_IN_RANKS or standardise(tamed_x)):
+            measured = _bent(rows, x, y, samples)
+            if measured >= floor and standardise(tamed_y):
                 line = rows[0] if question == BENT_IN_RANKS else tamed_x
-                out[row] = min(_bent(rows, x, y, samples), _bent(rows, line, tamed_y, samples))
+                out[row] = min(measured, _bent(rows, line, tamed_y, samples))
     return out

@@ -16,7 +16,7 @@ from models.arrays import Floats, Ints
 SHAPES = ("a line", "a parabola", "a spline")
 SPLINE = 2  # its place among them
 ENDS = (1, 2, 5)  # how many basis vectors each uses
-KNOTS = (0.25, 0.5, 0.75)
+MIRRORED = (-1, 1, 1, -1, -1)  # the sign of each basis vector in the reverse order, without ties
 SPLINE_HANDICAP = math.log(2)
 PERFECT = 1e-8  # a smaller share of unexplained variance is rounding
 # Values of √(-ln(1 - R²)), along which the evidence is nearly a parabola.
@@ -52,10 +52,14 @@ def places_in_order(values: Floats, order: Ints) -> Floats:
 
 @inlined
 def feature(d: int, place: float) -> float:
-    """The constant, the line, the parabola and the spline's three bends."""
+    """The constant, the line, the parabola and the bends at the quartiles, each even or odd."""
+    centred = place - 0.5
     if d < 3:
-        return 1.0 if d == 0 else place - 0.5 if d == 1 else (place - 0.5) ** 2
-    return max(place - KNOTS[d - 3], 0.0) ** 2
+        return 1.0 if d == 0 else centred if d == 1 else centred**2
+    if d == 4:
+        return centred * abs(centred)
+    outer = max(abs(centred) - 0.25, 0.0) ** 2
+    return outer if d == 3 else math.copysign(outer, centred)
 
 
 @kernel

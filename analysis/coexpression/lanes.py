@@ -13,7 +13,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 
-from analysis.kernels import kernel
+from analysis.kernels import inlined
 
 WIDTH = 32
 CACHE_LINE = 64  # bytes
@@ -37,11 +37,6 @@ class _Model(models.PrimitiveModel):
 
 REAL, WHOLE = Lanes("float32 lanes"), Lanes("int16 lanes")
 LANES_OF = {types.float32: REAL, types.int16: WHOLE}
-
-
-def uncounted[F: Callable[..., Any]](function: F) -> F:
-    """A kernel that makes no array, and so can skip the counting of references to its slices."""
-    return kernel(function, _nrt=False)
 
 
 def aligned(kind: type, *shape: int) -> Any:
@@ -97,11 +92,10 @@ def entry(_: Any, array: Any, index: Any) -> Any:
     return array.dtype(array, types.intp), build
 
 
-def _everywhere(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(
-        ir.VectorType(number.type, WIDTH)(None), number, ir.IntType(32)(0)
-    )
-    return builder.shuffle_vector(first, first, LONGS(None))
+def _everywhere(builder: Any, number: Any, lanes: int = WIDTH) -> Any:
+    empty = ir.VectorType(number.type, lanes)(None)
+    first = builder.insert_element(empty, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
 
 
 @intrinsic
@@ -113,6 +107,22 @@ def real(_: Any, number: Any) -> Any:
 @intrinsic
 def whole(_: Any, number: Any) -> Any:
     return WHOLE(types.int16), _code(_everywhere)
+
+
+@inlined
+def paired(number: int) -> int:
+    """An int16 in both halves of an int32, which is the quickest to spread over the lanes."""
+    return number * 2**16 + number % 2**16
+
+
+@intrinsic
+def in_pairs(_: Any, number: Any) -> Any:
+    """A `paired` number in every lane."""
+
+    def emit(builder: Any, number: Any) -> Any:
+        return builder.bitcast(_everywhere(builder, number, WIDTH // 2), SHORTS)
+
+    return WHOLE(types.int32), _code(emit)
 
 
 @intrinsic
@@ -145,6 +155,21 @@ def capped_plus(_: Any, a: Any, b: Any) -> Any:
     """A sum that stops at the greatest int16."""
     name = f"llvm.sadd.sat.v{WIDTH}i16"
     return WHOLE(WHOLE, WHOLE), _code(lambda builder, a, b: _call(builder, name, a, b))
+
+
+@intrinsic
+def excess(_: Any, a: Any, b: Any) -> Any:
+    """a - b, or 0 if b is greater. Neither may be negative."""
+    name = f"llvm.usub.sat.v{WIDTH}i16"
+    return WHOLE(WHOLE, WHOLE), _code(lambda builder, a, b: _call(builder, name, a, b))
+
+
+@intrinsic
+def magnitude(_: Any, a: Any) -> Any:
+    def emit(builder: Any, a: Any) -> Any:
+        return builder.select(_reaches(builder, a, SHORTS(None)), a, builder.neg(a))
+
+    return WHOLE(WHOLE), _code(emit)
 
 
 @intrinsic
@@ -202,6 +227,14 @@ def where_reaches(_: Any, a: Any, bar: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(_reaches(builder, a, bar), then, otherwise)
 
     return then(a, a, then, then), _code(emit)
+
+
+@intrinsic
+def where_zero(_: Any, a: Any, then: Any, otherwise: Any) -> Any:
+    def emit(builder: Any, a: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.icmp_signed("==", a, SHORTS(None)), then, otherwise)
+
+    return then(WHOLE, then, then), _code(emit)
 
 
 @intrinsic

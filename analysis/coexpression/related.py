@@ -4,6 +4,7 @@ It bounds the test of the tamed target, in three stages of rising cost:
 
 1. 32 targets at once are summed, in int16, over bins of the predictor's order. The basis is nearly constant
    within a bin, so these sums give its overlaps but for a slack that is known for each predictor.
+   Each basis vector is even or odd but for ties, so a bin and its mirror image share one product.
 2. The overlaps themselves, in float32. A target's gaps can raise an explained share by no more
    than the leverage of the samples that are lost.
 3. The test, in float64.
@@ -23,31 +24,35 @@ from analysis.coexpression.lanes import (
     aligned,
     as_real,
     entry,
+    in_pairs,
     load,
     lowest_bit,
     minus,
+    paired,
     plus,
     reaching,
     real,
     root,
     store,
     times,
-    uncounted,
     upper_product,
     where_reaches,
     whole,
 )
 from analysis.coexpression.shortlist import ROUNDING
 from analysis.coexpression.targets import Targets
-from analysis.kernels import inlined, kernel
+from analysis.kernels import inlined, kernel, uncounted
 from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
-MOST_BINS = 32
-NARROWING = 0.075  # of the bins at the ends, where the basis is steep
+MOST_BINS = 16  # in each half
+NARROWING = 0.15  # of the bins at the ends, where the basis is steep
 LEAST_BAR = 1e-6
 LEAST_LEFT = 0.02  # of a target's sum of squares, or of the basis; with less, float32 cannot judge
+
+
+Overlaps = tuple[Any, Any, Any, Any, Any]  # lanes, one for each vector of the basis
 
 
 class Predictors(NamedTuple):
@@ -57,13 +62,38 @@ class Predictors(NamedTuple):
     sizes: Ints  # the samples that each has
     bases: Floats  # predictors x 5 x samples, in the targets' order of the samples
     leverages: Floats
-    ends: Ints  # of the bins
-    binned: Ints  # predictors x bins x 5: the basis' mean in each bin, in int16
-    slacks: Floats
+    ends: Ints  # of the lower half's bins
+    binned: Ints  # predictors x bins x 5: the basis' mean in each bin, as paired int16
+    slacks: Floats  # for what varies within the bins
+    skews: Floats  # the same for what differs between a bin and its mirror image
 
 
 def _bins(samples: int) -> int:
-    return min(samples, math.ceil(2.5 * math.sqrt(samples)), MOST_BINS)
+    return min(samples // 2, math.ceil(1.4 * math.sqrt(samples)), MOST_BINS)
+
+
+@kernel
+def _stretch(rows: Floats, weights: Floats) -> float:
+    """At least the length that the weighted rows give a target, by the Gram matrix's Frobenius norm."""
+    norm = 0.0
+    for d in range(5):
+        for e in range(d + 1):
+            product = 0.0
+            for i in range(rows.shape[1]):
+                product += rows[d, i] * rows[e, i]
+            norm += (1 if d == e else 2) * (product * weights[d] * weights[e]) ** 2
+    return float(norm**0.25)
+
+
+@inlined
+def _take_mean(values: Floats) -> float:
+    """It is subtracted from them."""
+    mean = 0.0
+    for value in values:
+        mean += value / len(values)
+    for i in range(len(values)):
+        values[i] -= mean
+    return mean
 
 
 @kernel
@@ -79,48 +109,61 @@ def _prepare(values: Floats, weights: Floats, out: Predictors) -> None:
                 out.bases[p, d, order[rank]] = rows[d, rank]
                 leverage += rows[d, rank] ** 2
             out.leverages[p, order[rank]] = leverage
+        uneven = np.zeros((5, bins))
         start = 0
         for b in range(bins):
+            if start == n // 2:
+                break
             share = (b + 1) / bins
-            stop = out.ends[p, b] = round(n * (share - NARROWING * math.sin(2 * math.pi * share)))
+            stop = round(n // 2 * (share - NARROWING * math.sin(math.pi * share)))
+            stop = out.ends[p, b] = max(stop, start + 1)
             for d in range(5):
-                mean = 0.0
-                for rank in range(start, stop):
-                    mean += rows[d, rank] / (stop - start)
-                for rank in range(start, stop):
-                    rows[d, rank] -= mean
-                out.binned[p, b, d] = round(mean * GREATEST)
+                lower = _take_mean(rows[d, start:stop])
+                upper = _take_mean(rows[d, n - stop : n - start]) * fitted.MIRRORED[d]
+                out.binned[p, b, d] = paired(round((lower + upper) / 2 * GREATEST))
+                uneven[d, b] = (lower - upper) * math.sqrt((stop - start) / 2)
             start = stop
-        # Of what the bins miss, the Gram matrix's Frobenius norm bounds the greatest eigenvalue.
-        norm = 0.0
-        for d in range(5):
-            for e in range(d + 1):
-                product = 0.0
-                for rank in range(n):
-                    product += rows[d, rank] * rows[e, rank]
-                norm += (1 if d == e else 2) * (product * weights[d] * weights[e]) ** 2
-        out.slacks[p] = norm**0.25
+        out.slacks[p] = _stretch(rows, weights)
+        out.skews[p] = _stretch(uneven, weights)
 
 
 @inlined
-def _binned_squares(
-    tiles: Ints, base: int, block: Predictors, p: int, weights: Floats
-) -> tuple[Any, Any]:
-    """The sum of each target's squared overlaps, plain and weighted, at half the tiles' scale."""
-    bins = block.ends.shape[1]
-    z0 = z1 = z2 = z3 = z4 = whole(bins // 2)  # each product is rounded down
-    order, ends, binned = block.orders[p], block.ends[p], block.binned[p]
-    rank = 0
-    for b in range(bins):
-        total = whole(0)
-        while rank < entry(ends, b):
-            total = plus(total, load(tiles, base + entry(order, rank)))
+def _binned_overlaps(tile: Ints, block: Predictors, p: int) -> Overlaps:
+    """Each target's, at half the tiles' scale."""
+    z0 = z1 = z2 = z3 = z4 = whole(block.ends.shape[1] // 2)  # each product is rounded down
+    order, ends, binned, n = block.orders[p], block.ends[p], block.binned[p], block.sizes[p]
+    rank = b = 0
+    while rank < n // 2:
+        lower = upper = whole(0)
+        while True:  # no bin is empty, and a test at the top takes a sixth longer
+            lower = plus(lower, load(tile, entry(order, rank)))
+            upper = plus(upper, load(tile, entry(order, n - 1 - rank)))
             rank += 1
-        z0 = plus(z0, upper_product(whole(entry(binned, 5 * b)), total))
-        z1 = plus(z1, upper_product(whole(entry(binned, 5 * b + 1)), total))
-        z2 = plus(z2, upper_product(whole(entry(binned, 5 * b + 2)), total))
-        z3 = plus(z3, upper_product(whole(entry(binned, 5 * b + 3)), total))
-        z4 = plus(z4, upper_product(whole(entry(binned, 5 * b + 4)), total))
+            if rank == entry(ends, b):
+                break
+        even, odd = plus(lower, upper), minus(lower, upper)
+        z0 = plus(z0, upper_product(in_pairs(entry(binned, 5 * b)), odd))
+        z1 = plus(z1, upper_product(in_pairs(entry(binned, 5 * b + 1)), even))
+        z2 = plus(z2, upper_product(in_pairs(entry(binned, 5 * b + 2)), even))
+        z3 = plus(z3, upper_product(in_pairs(entry(binned, 5 * b + 3)), odd))
+        z4 = plus(z4, upper_product(in_pairs(entry(binned, 5 * b + 4)), odd))
+        b += 1
+    return z0, z1, z2, z3, z4
+
+
+@inlined
+def _all_shorter(overlaps: Overlaps, length: float) -> bool:
+    """Whether every target's surely are, as a vector at the tiles' scale."""
+    squares = whole(5)  # each is rounded down
+    for overlap in overlaps:
+        squares = plus(squares, upper_product(overlap, overlap))
+    return length > 0 and not reaching(squares, whole(int((length / 2) ** 2 / 2**16)))
+
+
+@inlined
+def _squares(overlaps: Overlaps, weights: Floats) -> tuple[Any, Any]:
+    """Their sum, plain and weighted."""
+    z0, z1, z2, z3, z4 = overlaps
     line, parabola = _square(as_real(z0)), _square(as_real(z1))
     bends = plus(plus(_square(as_real(z2)), _square(as_real(z3))), _square(as_real(z4)))
     weighted = plus(times(line, real(weights[0] ** 2)), times(parabola, real(weights[1] ** 2)))
@@ -183,24 +226,35 @@ def _candidates(
     found = 0
     size, samples = targets.flat.shape
     most_weight = 1 / min(bars[0], bars[1], bars[2])
+    least_root = most_weight**-0.5
     gain = real(most_weight if bent else 0)  # how much of a line a gap can turn into a curve
     zero, one = real(0), real(1)
     unit = 1 / targets.length
     # What int16 loses: of each product of the five overlaps, and of each value, twice over.
     rounding = ((block.ends.shape[1] + 1) * math.sqrt(5) + 2 * math.sqrt(samples)) * unit + ROUNDING
     for t in range(len(targets.tiles)):  # outermost, so that a tile stays in the cache
+        tile = targets.tiles[t]
+        no_gaps = targets.gap_starts[t] == targets.gap_starts[t + 1]
         for p in range(len(block.sizes)):
-            plain, weighted = _binned_squares(targets.tiles, t * samples, block, p, weights)
+            overlaps = _binned_overlaps(tile, block, p)
+            needed = (1 - block.slacks[p] - block.skews[p]) * least_root - 2 * rounding
+            if (
+                no_gaps
+                and block.sizes[p] == samples
+                and _all_shorter(overlaps, needed * targets.length)
+            ):
+                continue
+            plain, weighted = _squares(overlaps, weights)
             # The slack acts only on that part of a target which the bins miss.
             missed = minus(real(1 + 3 * rounding), times(plain, real(4 * unit * unit)))
             missed = root(where_reaches(missed, zero, missed, zero))
             reach = plus(
                 times(root(weighted), real(2 * unit)), times(missed, real(block.slacks[p]))
             )
-            reach = _square(plus(reach, real(rounding * math.sqrt(most_weight))))
+            reach = _square(plus(reach, real(block.skews[p] + rounding * math.sqrt(most_weight))))
             kept, lost = one, zero
             for rank in range(block.sizes[p], samples):
-                value = as_real(load(targets.tiles, t * samples + block.orders[p, rank]))
+                value = as_real(load(tile, block.orders[p, rank]))
                 kept = minus(kept, _square(times(value, real(unit))))
                 lost = plus(lost, value)
             mean_weight = unit * unit * most_weight / block.sizes[p]
@@ -262,8 +316,9 @@ class RelatedSearch:
             bases=np.zeros((count, 5, samples), np.float32),
             leverages=np.zeros((count, samples), np.float32),
             ends=np.empty((count, bins), np.int64),
-            binned=np.empty((count, bins, 5), np.int16),
+            binned=np.empty((count, bins, 5), np.int32),
             slacks=np.empty(count, np.float32),
+            skews=np.empty(count, np.float32),
         )
         bars = self._bars(floor)
         # An overlap counts towards the bar of the simplest shape that has it, or of a lower one.
@@ -279,8 +334,8 @@ class RelatedSearch:
         other = predictors[rows] != targets
         return (predictors[rows] * self.size + targets)[other], hopes[:found][other]
 
-    def merits(self, predictors: Ints, targets: Ints) -> Floats:
-        evidence = self.genes.evidence(predictors, targets, self.question)
+    def merits(self, predictors: Ints, targets: Ints, floor: float = -np.inf) -> Floats:
+        evidence = self.genes.evidence(predictors, targets, self.question, floor)
         return np.where(evidence > 0, evidence, np.nan)
 
     def p(self, merits: Floats) -> Floats:
@@ -288,7 +343,7 @@ class RelatedSearch:
 
     def for_all_pairs(self, monitor: Monitor) -> RelatedSearch:
         samples = self.genes.values.shape[1]
-        widest = math.ceil(samples / _bins(samples) * (1 + 2 * math.pi * NARROWING)) + 1
+        widest = math.ceil(samples / _bins(samples) * (1 + math.pi * NARROWING)) + 2  # both halves
         return replace(self, targets=self.targets or Targets.of(self.genes.tamed, widest, monitor))
 
     def by_chance(self, predictors: Ints, rng: np.random.Generator) -> RelatedSearch:

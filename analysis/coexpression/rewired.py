@@ -120,7 +120,7 @@ class RewiredSearch:
             hopes.append(bounds[rows, targets][other])
         return np.concatenate(ids), np.concatenate(hopes)
 
-    def merits(self, predictors: Ints, targets: Ints) -> Floats:
+    def merits(self, predictors: Ints, targets: Ints, floor: float = -np.inf) -> Floats:
         return self.both.statistics(np.column_stack([predictors, targets]))
 
     def p(self, merits: Floats) -> Floats:

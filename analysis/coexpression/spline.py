@@ -6,11 +6,12 @@ depend on x alone, so one solve serves every target and every shuffle.
 
 import numpy as np
 
-from analysis.kernels import kernel
+from analysis.kernels import inlined, kernel, uncounted
 from models.arrays import Floats, Ints
 
 TOLERANCE = 1e-13  # as a share of the gap between control points
 NEWTON_STEPS, MOST_STEPS = 40, 120  # the later steps only halve the bracket
+GUESSING_STEPS = 5
 
 
 @kernel
@@ -53,7 +54,7 @@ def control_values(values: Floats, ranges: Ints) -> Floats:
     return means
 
 
-@kernel
+@inlined
 def evaluate(
     knots_x: Floats, span: int, t: float, target: float, weights: Floats, row: int
 ) -> tuple[float, float]:
@@ -80,53 +81,85 @@ def evaluate(
     return miss, slope * (order - 1)
 
 
-@kernel
-def solve(x: Floats, control_x: Floats, order: int) -> tuple[Ints, Floats]:
-    """Solve f(t) = x for each x: the first control point that it uses, and its k weights."""
-    first = np.empty(len(x), np.int64)
-    weights = np.empty((len(x), order))
+@inlined
+def _guess(rises: Floats, total: float, first_slope: float, last_slope: float, out: Floats) -> None:
+    """Where in a span, from 0 to 1, the cubic with its total rise and its ends' slopes has risen so.
+
+    Up to k = 4 that cubic is the spline, so most guesses need no further step.
+    """
+    square = 3 * total - 2 * first_slope - last_slope
+    cube = first_slope + last_slope - 2 * total
+    for i in range(len(rises)):
+        out[i] = rises[i] / total
+    for _ in range(GUESSING_STEPS):
+        for i in range(len(rises)):
+            u = out[i]
+            miss = ((cube * u + square) * u + first_slope) * u - rises[i]
+            u -= miss / ((3 * cube * u + 2 * square) * u + first_slope)
+            out[i] = u if 0 <= u <= 1 else 0.5
+
+
+@inlined
+def _refine(
+    control_x: Floats, span: int, t: float, goal: float, scale: float, weights: Floats, row: int
+) -> None:
+    """Newton's method from t, kept inside a shrinking bracket. It leaves the row's weights."""
+    low, high = float(span), span + 1.0
+    if goal <= control_x[span]:
+        t = low
+    elif goal >= control_x[span + weights.shape[1] - 1]:
+        t = high
+    for attempt in range(MOST_STEPS):
+        miss, slope = evaluate(control_x, span, t, goal, weights, row)
+        if abs(miss) <= TOLERANCE * scale or high - low <= 4e-16 * high:
+            break
+        if miss > 0:
+            high = t
+        else:
+            low = t
+        guess = low
+        if slope > 0 and attempt < NEWTON_STEPS:
+            guess = t - miss / slope
+            if guess == t:
+                break
+        t = guess if low < guess < high else 0.5 * (low + high)
+
+
+@uncounted
+def _solve(x: Floats, control_x: Floats, first: Ints, weights: Floats, room: Floats) -> None:
+    order = weights.shape[1]
     last_span = len(control_x) - order
-    span = -1
-    span_end = t = last_goal = slope = 0.0
+    goals, rises, guesses = room[0], room[1], room[2]
     for i in range(len(x)):
-        goal = min(max(x[i], control_x[0]), control_x[-1])
-        while span < 0 or (span < last_span and goal > span_end):
-            span += 1
-            t = span + 0.5
-            slope = 0.0
-            if span < last_span and goal > control_x[span + order - 1]:
-                span_end = -np.inf
-                continue
-            span_end = evaluate(control_x, span, span + 1.0, control_x[span], weights, i)[0]
-            span_end += control_x[span]
+        goals[i] = min(max(x[i], control_x[0]), control_x[-1])
+    stop = 0
+    for span in range(last_span + 1):
+        start = stop
+        if start == len(x):
+            break
+        origin = control_x[span]
+        begin, first_slope = evaluate(control_x, span, float(span), origin, weights, start)
+        end, last_slope = evaluate(control_x, span, span + 1.0, origin, weights, start)
+        while stop < len(x) and (span == last_span or goals[stop] <= end + origin):
+            rises[stop] = goals[stop] - origin - begin
+            stop += 1
+        _guess(rises[start:stop], end - begin, first_slope, last_slope, guesses[start:stop])
         # The least gap between control points sets the scale, so that an outlier costs no digits.
         scale = np.inf
         for a in range(span, span + order - 1):
             if control_x[a + 1] > control_x[a]:
                 scale = min(scale, control_x[a + 1] - control_x[a])
-        low, high = float(span), span + 1.0
-        if goal <= control_x[span]:
-            t = low
-        elif goal >= control_x[span + order - 1]:
-            t = high
-        elif slope > 0:
-            t = min(max(t + (goal - last_goal) / slope, low), high)
-        for attempt in range(MOST_STEPS):  # Newton's method, kept inside a shrinking bracket
-            miss, slope = evaluate(control_x, span, t, goal, weights, i)
-            if abs(miss) <= TOLERANCE * scale or high - low <= 4e-16 * high:
-                break
-            if miss > 0:
-                high = t
-            else:
-                low = t
-            guess = low
-            if slope > 0 and attempt < NEWTON_STEPS:
-                guess = t - miss / slope
-                if guess == t:
-                    break
-            t = guess if low < guess < high else 0.5 * (low + high)
-        first[i] = span
-        last_goal = goal
+        for i in range(start, stop):
+            _refine(control_x, span, span + guesses[i], goals[i], scale, weights, i)
+            first[i] = span
+
+
+@kernel
+def solve(x: Floats, control_x: Floats, order: int) -> tuple[Ints, Floats]:
+    """Solve f(t) = x for each x: the first control point that it uses, and its k weights."""
+    first = np.empty(len(x), np.int64)
+    weights = np.empty((len(x), order))
+    _solve(x, control_x, first, weights, np.empty((3, len(x))))
     return first, weights
 
 

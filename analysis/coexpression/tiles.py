@@ -148,24 +148,21 @@ class Targets:
             self._less_r2(predictors, self._totals(predictors), high)
         return low, high
 
-    def may_reach(self, predictors: Ints, targets: Ints, floor: float, monitor: Monitor) -> Flags:
+    def may_reach(self, predictors: Ints, targets: Ints, floor: float) -> Flags:
         """A closer look at the CoD-B of targets with gaps, whose bounds are wide."""
         possible = np.ones(len(targets), bool)
-        if self.settings.fitted or floor <= 0:
-            return possible
         gappy = np.flatnonzero(targets >= self.whole)
-        for part in chunks(len(gappy), 2_000_000 // self.values.shape[1]):
-            monitor.check()
-            rows = gappy[part]
-            distinct, order_rows = np.unique(predictors[rows], return_inverse=True)
-            possible[rows] = may_reach(
-                values=self.values,
-                pairs=np.stack([predictors[rows], targets[rows], order_rows], axis=1),
-                orders=np.argsort(self.values[distinct]),
-                interval=self.settings.interval,
-                order=self.settings.order,
-                floor=floor,
-            )
+        if self.settings.fitted or floor <= 0 or not len(gappy):
+            return possible
+        distinct, order_rows = np.unique(predictors[gappy], return_inverse=True)
+        possible[gappy] = may_reach(
+            values=self.values,
+            pairs=np.stack([predictors[gappy], targets[gappy], order_rows], axis=1),
+            orders=np.argsort(self.values[distinct]),
+            interval=self.settings.interval,
+            order=self.settings.order,
+            floor=floor,
+        )
         return possible
 
 

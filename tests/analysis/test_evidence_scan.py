@@ -2,10 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from analysis.coexpression.difference import TwoGroups
-from analysis.coexpression.evidence import groups_of
+from analysis.coexpression.evidence import _genes, groups_of
 from analysis.coexpression.evidence_scan import QUESTIONS
+from analysis.coexpression.related import RelatedSearch
 from analysis.steps.coexpression import GENE_SCAN, GENOME_SCAN
 from analysis.steps.data import STUDY
 from models.coexpression_settings import ScanSettings
@@ -47,6 +50,34 @@ def test_the_best_rows_are_those_of_brute_force(by, monkeypatch):
     assert scan.cod[-1, 7] == pytest.approx(slow.fitted_cod(x, y))
     assert scan.tests.cod_b[-1, 7] == pytest.approx(slow.cod_b(x, y))
     assert scan.samples[-1, 7] == np.isfinite(x + y).sum()
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    samples=st.integers(8, 300),
+    gaps=st.sampled_from([0, 0, 0.02, 0.2]),
+    digits=st.sampled_from([0, 1, 9]),
+    by=st.sampled_from(list(QUESTIONS)),
+)
+def test_the_bounds_miss_no_pair_with_gaps_ties_and_any_count_of_samples(
+    seed, samples, gaps, digits, by
+):
+    rng = np.random.default_rng(seed)
+    hidden = rng.normal(size=samples)
+    values = 3 * np.sin(rng.random((70, 1)) * 3 * hidden + rng.random((70, 1)) * 3)
+    values = (values + rng.random((70, 1)) * rng.normal(size=values.shape)).round(digits)
+    values[rng.random(values.shape) < gaps] = np.nan
+    genes = _genes(values, 0.0, 1.0, SILENT)
+    genes = genes.take(np.flatnonzero(~genes.silent))
+    size = len(genes.values)
+    assume(size > 1)
+    search = RelatedSearch(None, genes, QUESTIONS[by]).for_all_pairs(SILENT)
+    ids = np.flatnonzero(~np.eye(size, dtype=bool))
+    merits = search.merits(*np.divmod(ids, size))
+    assume(np.isfinite(merits).any())
+    for floor in np.nanquantile(merits, [0.5, 0.99]):
+        found, hopes = search.candidates(np.arange(size), floor, SILENT)
+        assert np.isin(ids[merits >= floor], found[hopes >= search.hope_needed(floor)]).all()
 
 
 def test_spikes_and_silent_genes_do_not_lead():

@@ -133,4 +133,4 @@ def test_the_bounds_on_cod_b_hold_with_gaps_ties_and_outliers(seed, samples, gap
     assert (np.maximum(high, 0).ravel()[exact.varies] >= cod - 1e-5).all()
     reaches = exact.varies & (exact.cod > 0.8001)
     assert (targets.bounds(genes, 0.8, "cod", SILENT)[1].ravel()[reaches] >= 0.8).all()
-    assert targets.may_reach(*pairs, 0.8, SILENT)[reaches].all()
+    assert targets.may_reach(*pairs, 0.8)[reaches].all()
