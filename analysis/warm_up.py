@@ -6,7 +6,8 @@ from importlib import import_module
 import numpy as np
 
 from analysis.genes.sets import bundled_collection
-from analysis.pathway import recovery, simulate, steady
+from analysis.pathway import joins, recovery, simulate, steady
+from analysis.pathway.orders import Plan
 from analysis.pathway.reach import Chain, Unrolled
 from analysis.steps.coexpression import CALLS, CURVES, GENOME_SCAN, PAIR_TEST
 from analysis.steps.network import SHAPE
@@ -66,6 +67,7 @@ def warm_up(monitor: Monitor) -> None:
     Unrolled(chain, 2, np.ones(3, bool)).towards(np.ones(3, int), monitor)(
         np.zeros((1, 3), int), monitor
     )
+    joins.for_pushes([(0,), (0,)], Plan((0,), 1, joins.WORTH_ANNEALING), [(), ()])
     steady.simulated(chain, 0, monitor)
     recovery.held_runs(
         simulate.pack(chain), np.ones(3, int), np.array([0]), [(1, np.ones(3))], 2, 0

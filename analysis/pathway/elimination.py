@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.kernels import kernel
+from analysis.kernels import inlined, kernel, uncounted
+from analysis.pathway.joins import Join, Tree
+from analysis.pathway.orders import Scope
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
-Scope = tuple[int, ...]
-WIDEST = 15  # 3^15 numbers take 115 MB
 MOST_ENTRIES = 3**13  # of one product, over all its cases
-HOPELESS = WIDEST + 2  # a wider plan is unlikely to fit in any order
 TINY = 1e-60  # a table whose entries are all smaller is rescaled
 
 
@@ -25,66 +24,21 @@ class Factor:
     table: Floats  # cases x 3 x ... x 3
     cases: Ints | None = None  # each start's case; None where all share one
     log: float = 0  # the table is to be multiplied by e to this power
+    spare: bool = False  # some of its cases are no start's
 
 
-@dataclass(frozen=True)
-class Plan:
-    order: Scope
-    widest: int  # the most variables in one product
-    work: float  # table entries computed for one case
-
-
-def plan(scopes: Sequence[Scope], keep: Collection[int] = ()) -> Plan:
-    """A good order in which to sum the variables out. A costly one is worth a few more tries."""
-    first = _least_fill(scopes, keep, salt=1)
-    if 10 < first.widest <= HOPELESS and len(first.order) < 300:
-        others = [_least_fill(scopes, keep, salt) for salt in range(2, 14)]
-        return min([first, *others], key=lambda tried: tried.work)
-    return first
-
-
-def _least_fill(scopes: Sequence[Scope], keep: Collection[int], salt: int) -> Plan:
-    """Greedy by fill-in, with ties broken by the salt. It stops once the order is far too wide."""
-    neighbours: dict[int, set[int]] = {}
-    for scope in scopes:
-        for variable in scope:
-            neighbours.setdefault(variable, set()).update(scope)
-
-    def priority(variable: int) -> tuple[int, int, int]:
-        around = neighbours[variable]
-        fill_in = 10**6  # too many to be worth counting
-        if len(around) < 25:
-            fill_in = sum(len(around - neighbours[other]) for other in around)
-        tie_breaker = len(around) if salt == 1 else variable * salt * 7919 % 101
-        return fill_in, tie_breaker, variable
-
-    waiting = {variable: priority(variable) for variable in neighbours if variable not in keep}
-    order = []
-    widest = 0
-    work = 0.0
-    while waiting and widest <= HOPELESS:
-        _, _, variable = min(waiting.values())
-        del waiting[variable]
-        around = neighbours.pop(variable) - {variable}
-        for other in around:
-            neighbours[other] = (neighbours[other] | around) - {variable}
-        affected = set[int]().union(*(neighbours[other] for other in around))
-        for other in affected & waiting.keys():
-            waiting[other] = priority(other)
-        order.append(variable)
-        widest = max(widest, len(around) + 1)
-        work += 3.0 ** min(len(around) + 1, 100)
-    return Plan(order=tuple(order), widest=widest, work=np.inf if waiting else work)
-
-
-def _aligned(a: Factor, b: Factor) -> tuple[Floats, Floats, Ints | None]:
-    """Both tables over the distinct cases of the two together."""
-    if a.cases is None or b.cases is None:
-        return a.table, b.table, a.cases if b.cases is None else b.cases
-    codes = a.cases * len(b.table) + b.cases
+def _aligned(a: Factor, b: Factor) -> tuple[Ints, Ints | None]:
+    """The distinct cases of the two together, as their rows in both tables, and each start's."""
+    if a.cases is None and b.cases is None:
+        return np.zeros((2, 1), np.intp), None
+    if (a.cases is None or b.cases is None) and not (a.spare or b.spare):
+        rows = np.broadcast_arrays(np.arange(len(a.table)), np.arange(len(b.table)))
+        return np.stack(rows), a.cases if b.cases is None else b.cases
+    of_a, of_b = (0 if factor.cases is None else factor.cases for factor in (a, b))
+    codes = np.asarray(of_a * len(b.table) + of_b)
     possible = len(a.table) * len(b.table)
     if not (a.scope or b.scope) and possible > len(codes) / 4:
-        return a.table[a.cases], b.table[b.cases], np.arange(len(codes))
+        return np.stack(np.broadcast_arrays(of_a, of_b)), np.arange(len(codes))
     if possible <= 16 * len(codes):  # no need to sort
         place = np.zeros(possible, np.intp)
         place[codes] = 1
@@ -93,15 +47,7 @@ def _aligned(a: Factor, b: Factor) -> tuple[Floats, Floats, Ints | None]:
         cases = place[codes]
     else:
         pairs, cases = np.unique(codes, return_inverse=True)
-    if len(pairs) == 1:
-        return a.table[a.cases[:1]], b.table[b.cases[:1]], None
-    return a.table[pairs // len(b.table)], b.table[pairs % len(b.table)], cases
-
-
-def _blocks(table: Floats, scope: Scope, *groups: list[int]) -> Floats:
-    """The table with one axis for its cases and one for each group of variables."""
-    axes = [1 + scope.index(variable) for group in groups for variable in group]
-    return table.transpose(0, *axes).reshape(len(table), *(3 ** len(group) for group in groups))
+    return np.stack(np.divmod(pairs, len(b.table))), cases if len(pairs) > 1 else None
 
 
 @kernel
@@ -117,33 +63,50 @@ def _offsets(strides: Ints) -> Ints:
     return offsets
 
 
-@kernel
-def _contract(a: Floats, b: Floats, strides: Ints, summed: Ints, out: Floats) -> None:
-    """For each case, a times b, summed over the variable whose two strides are `summed`."""
-    cut = max(len(strides) - 5, 0)  # two short lists of offsets stand for one long one
-    outer, inner = _offsets(strides[:cut]), _offsets(strides[cut:])
-    da, db = np.uint64(summed[0]), np.uint64(summed[1])
+@inlined
+def _add_terms(x: Floats, y: Floats, places: Ints, terms: Ints, out: Floats) -> None:
+    """At each of the places in x, the sum over the terms, three at a time."""
+    for place in range(len(places)):
+        out[place] = 0
+    for term in range(0, len(terms), 3):
+        x0, x1, x2 = x[terms[term, 0] :], x[terms[term + 1, 0] :], x[terms[term + 2, 0] :]
+        y0, y1, y2 = y[terms[term, 1]], y[terms[term + 1, 1]], y[terms[term + 2, 1]]
+        if places[-1, 0] == len(places) - 1:  # they lie in a row, which suits SIMD
+            for place in range(len(places)):
+                out[place] += x0[place] * y0 + x1[place] * y1 + x2[place] * y2
+        else:
+            for place in range(len(places)):
+                k = places[place, 0]
+                out[place] += x0[k] * y0 + x1[k] * y1 + x2[k] * y2
+
+
+@uncounted
+def _contract_at(
+    a: Floats, b: Floats, rows: Ints, outer: Ints, inner: Ints, terms: Ints, out: Floats
+) -> None:
     for case in range(len(out)):
-        x = a[min(case, len(a) - 1)]
-        y = b[min(case, len(b) - 1)]
-        sums = out[case]
-        at = np.uint64(0)
         for high in range(len(outer)):
-            for low in range(len(inner)):
-                i, j = outer[high, 0] + inner[low, 0], outer[high, 1] + inner[low, 1]
-                sums[at] = x[i] * y[j] + x[i + da] * y[j + db] + x[i + da + da] * y[j + db + db]
-                at += np.uint64(1)
+            x, y = a[rows[0, case], outer[high, 0] :], b[rows[1, case], outer[high, 1] :]
+            sums = out[case, high * len(inner) :]
+            if len(inner) == 1:
+                total = 0.0
+                for term in range(len(terms)):
+                    total += x[terms[term, 0]] * y[terms[term, 1]]
+                sums[0] = total
+            elif len(terms) > 1:
+                _add_terms(x, y, inner, terms, sums)
+            else:
+                for low in range(len(inner)):
+                    sums[low] = x[inner[low, 0]] * y[0]
 
 
-def _joined(a: Factor, b: Factor) -> Factor:
-    table_a, table_b, cases = _aligned(a, b)
-    shared = [variable for variable in a.scope if variable in b.scope]
-    only_a = [variable for variable in a.scope if variable not in shared]
-    only_b = [variable for variable in b.scope if variable not in shared]
-    blocks_a = _blocks(table_a, a.scope, shared, only_a, [])
-    blocks_b = _blocks(table_b, b.scope, shared, [], only_b)
-    scope = (*shared, *only_a, *only_b)
-    return Factor(scope, _by_variable(blocks_a * blocks_b, scope), cases, log=a.log + b.log)
+@kernel
+def _contract(a: Floats, b: Floats, rows: Ints, kept: Ints, summed: Ints, out: Floats) -> None:
+    """For each case, a's row times b's. `kept` and `summed` have their variables' two strides."""
+    cut = len(kept)  # the innermost loop takes up to five variables that b lacks
+    while cut > max(len(kept) - 5, 0) and kept[cut - 1, 1] == 0:
+        cut -= 1
+    _contract_at(a, b, rows, _offsets(kept[:cut]), _offsets(kept[cut:]), _offsets(summed), out)
 
 
 def _by_variable(table: Floats, scope: Scope) -> Floats:
@@ -162,15 +125,30 @@ def _stride(scope: Scope, variable: int) -> int:
     return 3 ** (len(scope) - 1 - scope.index(variable))
 
 
-def _summed(a: Factor, b: Factor, variable: int) -> Factor:
+def _strides(a: Factor, b: Factor, variables: Sequence[int]) -> Ints:
+    strides = [(_stride(a.scope, v), _stride(b.scope, v)) for v in variables]
+    return np.array(strides, np.int64).reshape(-1, 2)
+
+
+def _joined(a: Factor, b: Factor, kept: Collection[int]) -> Factor:
     """The tables are read where they lie: turning them for a matrix product costs more than it."""
-    table_a, table_b, cases = _aligned(a, b)
-    only_b = [other for other in b.scope if other not in a.scope]
-    scope = tuple(other for other in (*only_b, *a.scope) if other != variable)
-    strides = np.array([(_stride(a.scope, v), _stride(b.scope, v)) for v in (*scope, variable)])
-    table = np.empty((max(len(table_a), len(table_b)), 3 ** len(scope)))
-    _contract(_by_case(table_a), _by_case(table_b), strides[:-1], summed=strides[-1], out=table)
-    return Factor(scope, _by_variable(table, scope), cases, log=a.log + b.log)
+    if len(a.scope) < len(b.scope):
+        a, b = b, a
+    rows, cases = _aligned(a, b)
+    both = [*b.scope, *(variable for variable in a.scope if variable not in b.scope)]
+    scope = tuple(variable for variable in both if variable in kept)
+    summed = _strides(a, b, [variable for variable in both if variable not in kept])
+    table = np.empty((rows.shape[1], 3 ** len(scope)))
+    _contract(_by_case(a.table), _by_case(b.table), rows, _strides(a, b, scope), summed, table)
+    return _rescaled(Factor(scope, _by_variable(table, scope), cases, log=a.log + b.log))
+
+
+def _narrowed(factor: Factor, kept: Collection[int]) -> Factor:
+    if len(kept) == len(factor.scope):
+        return factor
+    axes = tuple(1 + axis for axis, variable in enumerate(factor.scope) if variable not in kept)
+    scope = tuple(variable for variable in factor.scope if variable in kept)
+    return replace(factor, scope=scope, table=factor.table.sum(axis=axes))
 
 
 def _rescaled(factor: Factor) -> Factor:
@@ -187,7 +165,8 @@ def _product(factors: Sequence[Factor]) -> Factor:
     """Small ones first. Single numbers go pairwise, which keeps their cases few for longest."""
     pending = sorted(factors, key=lambda factor: factor.table.size)
     while len(pending) > 1:
-        product = _rescaled(_joined(pending.pop(0), pending.pop(0)))
+        a, b = pending.pop(0), pending.pop(0)
+        product = _joined(a, b, kept=a.scope + b.scope)
         if product.scope:
             pending.insert(0, product)
         else:
@@ -198,57 +177,61 @@ def _product(factors: Sequence[Factor]) -> Factor:
 def _for_starts(factor: Factor, starts: Ints) -> Factor:
     if factor.cases is None:
         return factor
-    used, cases = np.unique(factor.cases[starts], return_inverse=True)
-    return Factor(factor.scope, factor.table[used], cases if len(used) > 1 else None, factor.log)
+    return replace(factor, cases=factor.cases[starts], spare=True)
 
 
-def _sum_out(bucket: list[Factor], variable: int) -> Factor:
-    *rest, largest = sorted(bucket, key=lambda factor: factor.table.size)
-    if not rest:
-        rest = [Factor((variable,), np.ones((1, 3)))]
-    return _rescaled(_summed(largest, _product(rest), variable))
+def eliminate(factors: Sequence[Factor], tree: Tree, monitor: Monitor) -> Factor:
+    """The product of the factors, summed over the variables that the tree does not keep."""
+    narrowed = [_narrowed(*pair) for pair in zip(factors, tree.kept, strict=True)]
+    return _join_all(dict(enumerate(narrowed)), dict(enumerate(tree.joins, len(factors))), monitor)
 
 
-def eliminate(factors: Sequence[Factor], order: Scope, monitor: Monitor) -> Factor:
-    """The product of the factors, summed over the variables of `order`.
+def _cases_together(a: Factor, b: Factor) -> int:
+    return _aligned(a, b)[0].shape[1]
 
-    What is small enough is done for all starts at once. For the rest the starts are parted, so
-    that those with the same cases stay together, and each part goes on alone.
+
+def _join_all(pending: dict[int, Factor], joins: dict[int, Join], monitor: Monitor) -> Factor:
+    """What is small enough is done for all starts at once.
+
+    For the rest the starts are parted, so that those with the same cases stay together, and each
+    part goes on alone.
     """
-    starts = max((len(f.cases) for f in factors if f.cases is not None), default=1)
-    pending = list(factors)
-    postponed: list[int] = []
-    blocked: set[int] = set()  # they share a factor with a postponed variable
-    excess = 1.0  # how many times too large the first postponed product is
-    for variable in order:
+    postponed: dict[int, Join] = {}
+    too_large: list[Factor] = []  # the first two whose product is
+    parts = 2
+    for product, join in joins.items():
         monitor.check()
-        bucket = [factor for factor in pending if variable in factor.scope]
-        scope = {other for factor in bucket for other in factor.scope}
-        cases = min(starts, math.prod(len(factor.table) for factor in bucket))
-        entries = cases * 3 ** (len(scope) - 1)
-        if variable in blocked or (cases > 1 and entries > MOST_ENTRIES):
-            if not postponed:
-                excess = entries / MOST_ENTRIES
-            postponed.append(variable)
-            blocked |= scope
+        if join.first in postponed or join.second in postponed:
+            postponed[product] = join
+            continue
+        a, b = pending[join.first], pending[join.second]
+        each = 3 ** len(join.kept)
+        cases = len(a.table) * len(b.table)
+        if cases * each > MOST_ENTRIES:
+            cases = _cases_together(a, b)
+        if cases > 1 and cases * each > MOST_ENTRIES:
+            postponed[product] = join
+            if not too_large:
+                too_large = [a, b]
+                parts = min(cases, math.ceil(cases * each / MOST_ENTRIES))
         else:
-            pending = [factor for factor in pending if variable not in factor.scope]
-            pending.append(_sum_out(bucket, variable))
+            del pending[join.first], pending[join.second]
+            pending[product] = _joined(a, b, join.kept)
     if not postponed:
-        return _product(pending)
-    done = [factor for factor in pending if not factor.scope]
-    pending = [factor for factor in pending if factor.scope]
-    by_cases = np.lexsort([factor.cases for factor in pending if factor.cases is not None])
-    parts = np.array_split(by_cases, min(starts, max(2, math.ceil(excess))))
-    return _product([_eliminate_in_parts(pending, tuple(postponed), parts, monitor), *done])
+        return _product(list(pending.values()))
+    needed = {table for join in postponed.values() for table in (join.first, join.second)}
+    done = [pending.pop(table) for table in list(pending) if table not in needed]
+    keys = [factor.cases for factor in (*pending.values(), *too_large) if factor.cases is not None]
+    by_cases = np.array_split(np.lexsort(keys), parts)
+    return _product([_join_in_parts(pending, postponed, by_cases, monitor), *done])
 
 
-def _eliminate_in_parts(
-    factors: list[Factor], order: Scope, parts: Sequence[Ints], monitor: Monitor
+def _join_in_parts(
+    factors: dict[int, Factor], joins: dict[int, Join], parts: Sequence[Ints], monitor: Monitor
 ) -> Factor:
     """Each part of the starts alone. In the result every start is a case of its own."""
     results = [
-        eliminate([_for_starts(factor, part) for factor in factors], order, monitor)
+        _join_all({n: _for_starts(factor, part) for n, factor in factors.items()}, joins, monitor)
         for part in parts
     ]
     starts = sum(len(part) for part in parts)

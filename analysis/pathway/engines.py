@@ -60,7 +60,8 @@ def _reach_effort(chain: Chain, route: Route, steps: int, pushes: Ints) -> Effor
 def _exact_reach(chain: Chain, route: Route, steps: int, pushes: Ints, monitor: Monitor) -> Floats:
     engine = cheapest_engine(chain, steps, route.markers, len(pushes))
     score = engine.towards(route.target + 1, monitor)
-    shares = min(16, 1 + int(engine.seconds(len(pushes)) * 4))  # for both cores, and for progress
+    # For the cores and for progress, but few, since each share repeats what the pushes have in common.
+    shares = min(16, 1 + int(math.sqrt(2 * engine.seconds(len(pushes)))))
     parts = chunks(len(pushes), min(engine.batch, math.ceil(len(pushes) / shares)))
     found = in_parallel(
         lambda part: score(pushed_states(route.start, pushes[part]), monitor), parts, monitor

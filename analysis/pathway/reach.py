@@ -13,15 +13,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from analysis.pathway.elimination import (
-    WIDEST,
-    Factor,
-    Plan,
-    Scope,
-    eliminate,
-    for_each_start,
-    plan,
-)
+from analysis.pathway import joins
+from analysis.pathway.elimination import Factor, eliminate, for_each_start
+from analysis.pathway.orders import WIDEST, Plan, Scope, plan
 from models.arrays import Flags, Floats, Ints
 from models.monitor import Monitor
 from models.results.pathway import GeneTable
@@ -82,20 +76,28 @@ def cone(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) 
     return needed
 
 
+def _cone_scopes(predictors: Predictors, needed: list[Scope]) -> list[Scope]:
+    """Each gene's, layer by layer. The first has one factor a gene, and the last is given."""
+    scopes = []
+    for layer, genes in enumerate(needed):
+        for gene in genes:
+            variables = scope(predictors, gene, layer - 1) if layer else (gene,)
+            scopes.append(variables[:-1] if layer == len(needed) - 1 else variables)
+    return scopes
+
+
 @lru_cache(maxsize=4096)
 def cone_plan(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) -> Plan:
-    """For a cone whose first layer has one factor a gene, and whose last layer is given."""
+    return plan(_cone_scopes(predictors, cone(predictors, ends, layers, watched)))
+
+
+@lru_cache(maxsize=512)
+def cone_tree(predictors: Predictors, ends: Scope, layers: int, watched: Scope = ()) -> joins.Tree:
+    """For the cone's factors. A push changes the first layer, at the genes that it predicts."""
     needed = cone(predictors, ends, layers, watched)
-    scopes = []
-    for layer in range(layers):
-        for gene in needed[layer + 1]:
-            variables = scope(predictors, gene, layer)
-            if layer == layers - 1:  # the gene's own level is given
-                variables = variables[:-1]
-            scopes.append(variables)
-    if layers:
-        scopes += [(gene,) for gene in needed[0]]
-    return plan(scopes)
+    scopes = _cone_scopes(predictors, needed)
+    pushed = [predictors[gene] for gene in needed[0]] + [()] * (len(scopes) - len(needed[0]))
+    return joins.for_pushes(scopes, cone_plan(predictors, ends, layers, watched), pushed)
 
 
 class Unrolled:
@@ -166,7 +168,8 @@ class Unrolled:
                     factors.append(Factor(variables, table.chances @ after, cases=rows[gene]))
                 else:
                     factors.append(Factor(variables, after, cases=starts[:, gene].astype(np.intp)))
-        result = eliminate(factors, self._plan(last).order, monitor)
+        tree = cone_tree(chain.predictors, self.markers, last, watched=self.markers)
+        result = eliminate(factors, tree, monitor)
         with np.errstate(divide="ignore"):
             return np.log(for_each_start(result, len(starts))) + result.log
 
@@ -218,14 +221,20 @@ class Unrolled:
         return score
 
 
+def _sweep_scopes(predictors: Predictors) -> list[Scope]:
+    """Each gene's table, and then the next state."""
+    size = len(predictors)
+    return [
+        *(scope(predictors, gene, layer=0) for gene in range(size)),
+        tuple(range(size, 2 * size)),
+    ]
+
+
 @lru_cache(maxsize=16)
 def _sweep_plan(predictors: Predictors) -> Plan:
-    size = len(predictors)
-    if size >= WIDEST:
+    if len(predictors) >= WIDEST:
         return Plan(order=(), widest=WIDEST + 1, work=math.inf)
-    next_state = tuple(range(size, 2 * size))
-    tables = [scope(predictors, gene, layer=0) for gene in range(size)]
-    return plan([next_state, *tables], keep=range(size))
+    return plan(_sweep_scopes(predictors), keep=range(len(predictors)))
 
 
 class Sweep:
@@ -250,12 +259,10 @@ class Sweep:
         """C @ values. A gene that predicts nothing gets an axis of length 1."""
         chain = self.chain
         genes = range(chain.size)
-        factors = [
-            Factor(scope(chain.predictors, gene, layer=0), chain.tables[gene].dense[None])
-            for gene in genes
-        ]
-        factors.append(Factor(tuple(chain.size + gene for gene in genes), values[None]))
-        result = eliminate(factors, self.plan.order, monitor)
+        scopes = _sweep_scopes(chain.predictors)
+        tables = [*(table.dense for table in chain.tables), values]
+        factors = [Factor(own, table[None]) for own, table in zip(scopes, tables, strict=True)]
+        result = eliminate(factors, joins.in_order(scopes, self.plan.order, keep=genes), monitor)
         stepped = result.table[0].transpose(np.argsort(result.scope)) * math.exp(result.log)
         return stepped.reshape([3 if gene in result.scope else 1 for gene in genes])
 

@@ -7,9 +7,10 @@ import numpy as np
 from analysis.kernels import random_for
 from analysis.parallel import chunks, in_parallel, run_all
 from analysis.pathway import simulate
-from analysis.pathway.elimination import WIDEST, Factor, Scope, eliminate, for_each_start
+from analysis.pathway.elimination import Factor, eliminate, for_each_start
+from analysis.pathway.orders import WIDEST, Scope
 from analysis.pathway.pushes import push_keys
-from analysis.pathway.reach import Chain, cone, cone_plan, scope
+from analysis.pathway.reach import Chain, cone, cone_plan, cone_tree, scope
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 from models.results.pathway import GeneTable
@@ -89,7 +90,7 @@ def exact(
     _, first, kind = np.unique(push_keys(relevant), return_index=True, return_inverse=True)
     chances = np.empty(len(first))
     needed = cone(chain.predictors, (goal_gene,), steps - 1)
-    order = cone_plan(chain.predictors, (goal_gene,), steps - 1).order
+    tree = cone_tree(chain.predictors, (goal_gene,), steps - 1)
     for part in chunks(len(first), 30_000):
         batch = relevant[first[part]]
         held = {gene: _held(batch, gene) for gene in ancestors}
@@ -107,7 +108,7 @@ def exact(
                 if layer == steps - 1:
                     factor = replace(factor, scope=factor.scope[:-1], table=factor.table @ worths)
                 factors.append(factor)
-        result = eliminate(factors, order, monitor)
+        result = eliminate(factors, tree, monitor)
         chances[part] = for_each_start(result, len(batch)) * np.exp(result.log)
     return chances[kind]
 
