@@ -4,7 +4,14 @@ from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlock, QTextBlockFormat, QTextCursor, QTextTable
+from PySide6.QtGui import (
+    QImage,
+    QImageReader,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gui.widgets.basic import row
@@ -38,6 +45,17 @@ class Page(QTextBrowser):
         picture.setDevicePixelRatio(ratio)
         return picture
 
+    def _size_pictures(self) -> None:
+        """So that each is read only when it comes into view."""
+        text = self.document()
+        found = QTextCursor(text)
+        while not (found := text.find("\N{OBJECT REPLACEMENT CHARACTER}", found)).isNull():
+            picture = found.charFormat().toImageFormat()
+            size = QImageReader(str(ROOT / "docs" / picture.name())).size()
+            picture.setWidth(PICTURE_WIDTH)
+            picture.setHeight(round(PICTURE_WIDTH * size.height() / size.width()))
+            found.setCharFormat(picture)
+
     def _stripe(self, table: QTextTable) -> None:
         look = table.format()
         look.setCellPadding(5)
@@ -62,8 +80,9 @@ class Page(QTextBrowser):
         return headings
 
     def show_text(self, markdown: str, heading: str) -> None:
-        self.setMarkdown(markdown)
         text = self.document()
+        text.setLayoutEnabled(False)
+        self.setMarkdown(markdown)
         edit = QTextCursor(text)
         edit.beginEditBlock()
         for frame in text.rootFrame().childFrames():
@@ -79,7 +98,9 @@ class Page(QTextBrowser):
             QTextCursor(block).mergeBlockFormat(room)
             if block.text().casefold() == heading.casefold():
                 wanted = block
+        self._size_pictures()
         edit.endEditBlock()
+        text.setLayoutEnabled(True)
         text.setDocumentMargin(MARGIN)
         text.size()  # lays out the whole page, so that the scroll bar knows its length
         top = text.documentLayout().blockBoundingRect(wanted).top()

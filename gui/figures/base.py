@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsWidget, QSizePolicy, QToolTip
 
-from gui.figures.plot_items import Dots, PaperAxis, sharpen
+from gui.figures.plot_items import Axis, Dots, PaperAxis, Plot, sharpen
 from gui.theme import Theme, colour, font
 from gui.widgets.basic import tip
 from models.arrays import Floats
@@ -171,27 +171,22 @@ class Figure[R](pg.GraphicsLayoutWidget):
         """The title and, on the screen alone, what the mouse can do."""
         return title if self.on_paper else f"{title}. {hint}"
 
-    def add_plot(self, row: int, col: int, x: str = "", y: str = "", **span: int) -> pg.PlotItem:
-        box = pg.ViewBox(enableMenu=False, enableMouse=False)
-        axes = {side: PaperAxis(side) for side in ("left", "bottom")} if self.on_paper else {}
-        plot = self.ci.addPlot(row, col, viewBox=box, axisItems=axes, enableMenu=False, **span)
-        plot.hideButtons()
+    def add_plot(self, row: int, col: int, x: str = "", y: str = "", **span: int) -> Plot:
+        plot = Plot(PaperAxis if self.on_paper else Axis)
         for side, title in (("bottom", x), ("left", y)):
-            axis = plot.getAxis(side)
+            axis = plot.axis[side]
             axis.setPen(self.theme.pen(self.theme.muted, opacity=0.7))
             axis.setTextPen(self.theme.pen(self.theme.muted))
             axis.setStyle(tickFont=font(11), tickLength=4, maxTickLevel=0, tickTextOffset=4)
             axis.setTickDensity(1.3)
-            axis.enableAutoSIPrefix(False)
             axis.label.setFont(font(12))
             if title:
                 axis.setLabel(html.escape(title), color=self.theme.text)
+        self.ci.addItem(plot, row, col, **span)
         return plot
 
     @staticmethod
-    def nearest(
-        plot: pg.PlotItem, x: Floats, y: Floats, at: QPointF, reach: int = REACH
-    ) -> int | None:
+    def nearest(plot: Plot, x: Floats, y: Floats, at: QPointF, reach: int = REACH) -> int | None:
         """The index of the point under the pointer."""
         if not len(x):
             return None

@@ -35,24 +35,24 @@ class ChoiceMapFigure(Figure[MapView]):
             is_last = i == len(choices.groups) - 1
             self.ci.addItem(self.heading(name, ink, indent=36), row=2 * i, col=0)
             plot = self.add_plot(row=2 * i + 1, col=0, x="Interval M" if is_last else "", y="k")
-            plot.getAxis("left").setWidth(36)
-            plot.showAxis("bottom", is_last)
+            plot.axis["left"].setWidth(36)
+            plot.show_axis("bottom", is_last)
             plot.vb.setFixedHeight(ROWS_HEIGHT)
-            plot.getAxis("bottom").setHeight(38 if is_last else None)
+            plot.axis["bottom"].setHeight(38 if is_last else None)
             cod = choices.cod[i]
             rgba = VIRIDIS.map(np.nan_to_num(cod))
             rgba[np.isnan(cod), 3] = 0
-            plot.addItem(pg.ImageItem(rgba, levels=(0, 255)))
-            plot.setRange(QRectF(0, 0, *cod.shape), padding=0)
+            plot.vb.addItem(pg.ImageItem(rgba, levels=(0, 255)))
+            plot.vb.setRange(QRectF(0, 0, *cod.shape), padding=0)
             for side, values, most in (
                 ("bottom", choices.intervals, 7),
                 ("left", choices.orders, 3),
             ):
                 ticks = [(n + 0.5, str(value)) for n, value in enumerate(values)]
-                plot.getAxis(side).setTicks([thinned(ticks, most)])
+                plot.axis[side].setTicks([thinned(ticks, most)])
             mark = QGraphicsRectItem(0, 0, 1, 1)
             mark.setPen(self.theme.pen("#ffffff", 2))
-            plot.addItem(mark)
+            plot.vb.addItem(mark)
             self.plots.append(plot)
             self._marks.append(mark)
         self.ci.addItem(Strip(16, self._paint_scale), row=2 * len(choices.groups), col=0)

@@ -16,11 +16,11 @@ class CutoffFigure(Figure[Network]):
         counts, self._bins = result.scores.histogram
         title = self.with_hint("Score of each pair", "Drag the cutoff")
         self.axes = self.add_plot(row=0, col=0, x=title, y="log10 (pairs + 1)")
-        self.axes.showAxis("left", self.on_paper)
+        self.axes.show_axis("left", self.on_paper)
         grey = colour(self.theme.muted, 0.55)
         heights = np.log10(counts + 1)
-        self.axes.addItem(bars(grey, x0=self._bins[:-1], x1=self._bins[1:], height=heights))
-        self.axes.setXRange(0, self._bins[-1], padding=0.03)
+        self.axes.vb.addItem(bars(grey, x0=self._bins[:-1], x1=self._bins[1:], height=heights))
+        self.axes.vb.setXRange(0, self._bins[-1], padding=0.03)
         self.guide = guide(self.theme, self.axes, VERTICAL, self.theme.accent)
         self.guide.setValue(result.cutoff)
 
@@ -41,6 +41,6 @@ class DegreeFigure(Figure[Network]):
         counts = np.bincount(result.degree, minlength=2)[1:]
         plot = self.add_plot(row=0, col=0, x="Edges of a gene", y="Genes")
         if len(counts) < 8:  # or there would be ticks between the whole numbers
-            plot.getAxis("bottom").setTickSpacing(1, 1)
+            plot.axis["bottom"].setTickSpacing(1, 1)
         degrees = np.arange(1, len(counts) + 1)
-        plot.addItem(bars(self.theme.accent, x=degrees, width=0.8, height=counts))
+        plot.vb.addItem(bars(self.theme.accent, x=degrees, width=0.8, height=counts))

@@ -32,9 +32,9 @@ class GenePlot(Figure[GeneValues]):
         self._shown = result
         self.ci.addItem(Strip(36, self._paint_heading), row=0, col=0)
         self.axes = self.add_plot(row=1, col=0, y=result.unit)
-        self.axes.getAxis("left").setWidth(AXIS)
-        self.axes.getAxis("bottom").setTicks([[]])
-        self.axes.getAxis("bottom").setHeight(2)
+        self.axes.axis["left"].setWidth(AXIS)
+        self.axes.axis["bottom"].setTicks([[]])
+        self.axes.axis["bottom"].setHeight(2)
         self.ci.addItem(Strip(32, self._paint_names), row=2, col=0)
         self.ci.layout.setVerticalSpacing(2)
         xs = [i + 0.5 + _across(values) for i, values in enumerate(result.values)]
@@ -46,30 +46,32 @@ class GenePlot(Figure[GeneValues]):
             whole = np.isfinite(ends[1]).all(axis=1)
             x, y = (points[whole].ravel() for points in ends)
             pen = theme.pen(theme.muted, opacity=0.35)
-            self.axes.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pen))
+            self.axes.vb.addItem(pg.PlotCurveItem(x, y, connect="pairs", pen=pen))
         for i, (x, values) in enumerate(zip(xs, result.values, strict=True)):
             known = ~np.isnan(values)
             if known.sum() >= FEWEST_FOR_A_BOX:
                 self._add_box(i + 0.5, values[known], theme.group(i))
             size = 7 if len(values) < 60 else 4.5
             brush = colour(theme.group(i), 0.8)
-            self.axes.addItem(Dots(x[known], values[known], size=size, pen=None, brush=brush))
+            self.axes.vb.addItem(Dots(x[known], values[known], size=size, pen=None, brush=brush))
         self._points = np.concatenate(xs), np.concatenate(result.values)
         low, high = np.fmin.reduce(self._points[1]), np.fmax.reduce(self._points[1])
         if np.isfinite(low):
-            self.axes.setYRange(low, high, padding=0.07)
-        self.axes.setXRange(0, len(xs), padding=0)
+            self.axes.vb.setYRange(low, high, padding=0.07)
+        self.axes.vb.setXRange(0, len(xs), padding=0)
 
     def _add_box(self, x: float, values: Floats, ink: str) -> None:
         """Tukey's: the quartiles, and whiskers to the last values within 1.5 boxes of them."""
         low, middle, high = np.quantile(values, [0.25, 0.5, 0.75])
         near = values[np.abs(values - (low + high) / 2) <= 2 * (high - low)]
-        self.axes.addItem(bars(colour(ink, 0.16), x=[x], y0=[low], y1=[high], width=2 * HALF_BOX))
+        self.axes.vb.addItem(
+            bars(colour(ink, 0.16), x=[x], y0=[low], y1=[high], width=2 * HALF_BOX)
+        )
         whiskers = [x] * 4, [near.min(), low, high, near.max()]
         median = [x - HALF_BOX, x + HALF_BOX], [middle, middle]
         for line, width in ((whiskers, 1.2), (median, 2.2)):
             pen = self.theme.pen(ink, width)
-            self.axes.addItem(pg.PlotCurveItem(*line, connect="pairs", pen=pen))
+            self.axes.vb.addItem(pg.PlotCurveItem(*line, connect="pairs", pen=pen))
 
     def _paint_heading(self, painter: QPainter, box: QRectF) -> None:
         line = QRectF(AXIS, 0, box.width() - AXIS, 19)

@@ -62,8 +62,11 @@ class Labels(QGraphicsWidget):
             gaps = np.repeat(GAPS if needed else GAPS[:1], len(SIDES))
             sides = np.resize(SIDES, (len(gaps), 2))
             centres = pixels[i] + sides * (half + self._radii[i] + gaps[:, None])
-            across = np.abs(centres[:, :1] - xs) < half[0] + margins
-            covered = (across & (np.abs(centres[:, 1:] - ys) < half[1] + margins)).sum(axis=1)
+            reach = np.abs(centres - pixels[i]).max(axis=0) + half + margins.max()
+            near = (np.abs(xs - pixels[i, 0]) < reach[0]) & (np.abs(ys - pixels[i, 1]) < reach[1])
+            across = np.abs(centres[:, :1] - xs[near]) < half[0] + margins[near]
+            down = np.abs(centres[:, 1:] - ys[near]) < half[1] + margins[near]
+            covered = np.count_nonzero(across & down, axis=1)
             for side in np.argsort(covered + gaps / CROWDED_GAP, kind="stable"):
                 left, top = centres[side] - half
                 box = QRectF(left, top, width, HEIGHT)

@@ -72,8 +72,8 @@ class NetworkFigure(Figure[NetworkView]):
 
     def draw(self, result: NetworkView) -> None:
         self.axes = self.add_plot(row=0, col=0)
-        self.axes.hideAxis("left")
-        self.axes.hideAxis("bottom")
+        self.axes.show_axis("left", False)
+        self.axes.show_axis("bottom", False)
         positive = self.theme.pen(self.theme.muted, opacity=0.55)
         negative = self.theme.pen(WARM, opacity=0.8)
         negative.setStyle(Qt.PenStyle.DashLine)
@@ -82,7 +82,7 @@ class NetworkFigure(Figure[NetworkView]):
         self._nodes = Dots(pen=self.theme.pen(self.theme.paper))
         self._rings = Dots(pen=self.theme.pen(self.theme.highlight, 2.5), brush=None)
         for item in (self._known, *self._lines, self._nodes, self._rings):
-            self.axes.addItem(item, ignoreBounds=True)
+            self.axes.vb.addItem(item, ignoreBounds=True)
         self.labels = Labels(self.axes.vb, self.theme)
         self._entries: list[LegendEntry] = []
         self._legend = Strip(None, self._paint_legend)
@@ -118,7 +118,7 @@ class NetworkFigure(Figure[NetworkView]):
         if self.result:
             shown = self.places[self._shown] if len(self._shown) else self.places
             low, high = shown.min(axis=0) - 0.5, shown.max(axis=0) + 0.5
-            self.axes.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
+            self.axes.vb.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
 
     def adjust(self, old: NetworkView, new: NetworkView) -> bool:
         if old.network.scores is not new.network.scores:

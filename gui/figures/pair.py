@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from gui.figures.base import CENTRE, RIGHT, Drag, Figure, Strip, write
-from gui.figures.plot_items import Dots
+from gui.figures.plot_items import Dots, Plot
 from gui.figures.smoothing import smoothed
 from gui.theme import colour, pen
 from models.coexpression_settings import CurveSettings
@@ -106,7 +106,7 @@ class PairFigure(Figure[PairView]):
         fit = result.fit
         theme = self.theme
         self._view = result
-        self.plots: list[pg.PlotItem] = []
+        self.plots: list[Plot] = []
         self._items: list[PanelItems] = []
         all_x = np.concatenate([group.x for group in fit.groups])
         all_y = np.concatenate([group.y for group in fit.groups])
@@ -117,10 +117,10 @@ class PairFigure(Figure[PairView]):
             heading = Strip(56, partial(self._paint_heading, i))
             self.ci.addItem(heading, row=2 * line, col=place)
             plot = self.add_plot(row=2 * line + 1, col=place, x=fit.predictor, y=fit.target)
-            plot.getAxis("left").setWidth(INDENT)
+            plot.axis["left"].setWidth(INDENT)
             self.ci.layout.setColumnPreferredWidth(place, 1)
             if len(all_x):
-                plot.setRange(
+                plot.vb.setRange(
                     xRange=(all_x.min(), all_x.max()),
                     yRange=(all_y.min(), all_y.max() + 0.05 * np.ptp(all_y)),  # room for a note
                     padding=0.06,
@@ -129,8 +129,8 @@ class PairFigure(Figure[PairView]):
             for other in fit.groups:
                 if other is not group:
                     faint = colour(theme.muted, 0.16)
-                    plot.addItem(Dots(other.x, other.y, size=size - 3, pen=None, brush=faint))
-            plot.addItem(Dots(group.x, group.y, size=size, pen=None, brush=colour(ink, 0.55)))
+                    plot.vb.addItem(Dots(other.x, other.y, size=size - 3, pen=None, brush=faint))
+            plot.vb.addItem(Dots(group.x, group.y, size=size, pen=None, brush=colour(ink, 0.55)))
             polygon = pg.PlotCurveItem(pen=theme.pen(theme.muted, opacity=0.45))
             curve = pg.PlotCurveItem(pen=theme.pen(ink, 2.6))
             curve.setSegmentedLineMode("off")
@@ -138,7 +138,7 @@ class PairFigure(Figure[PairView]):
             fitted = pg.PlotCurveItem(pen=_dashed(theme.pen(theme.text, 1.8, opacity=0.85)))
             fitted.setSegmentedLineMode("off")
             for item in (polygon, curve, fitted, controls):
-                plot.addItem(item)
+                plot.vb.addItem(item)
             note = Strip(None, partial(self._paint_note, i))
             note.setParentItem(plot.vb)
             note.setZValue(10)
@@ -261,7 +261,7 @@ class PairFigure(Figure[PairView]):
         on_knob = QRectF(knob.x() - 12, 5, 24, 20)
         write(painter, on_knob, str(order), theme.paper, bold=True, align=CENTRE)
 
-    def _panel(self, at: QPointF) -> tuple[pg.PlotItem, GroupFit] | None:
+    def _panel(self, at: QPointF) -> tuple[Plot, GroupFit] | None:
         for plot, group in zip(self.plots, self._view.fit.groups, strict=True):
             if plot.vb.sceneBoundingRect().contains(at):
                 return plot, group
@@ -281,7 +281,7 @@ class PairFigure(Figure[PairView]):
                 if place.contains(items.heading.mapFromScene(at)):
                     return tile.help
             for side, gene in (("bottom", fit.predictor), ("left", fit.target)):
-                axis = plot.getAxis(side)
+                axis = plot.axis[side]
                 if axis.mapRectToScene(axis.rect()).contains(at):
                     return describe_symbol(gene)
         if panel := self._panel(at):
@@ -308,7 +308,7 @@ class PairFigure(Figure[PairView]):
         self.order_dragged.emit(min(ORDERS, key=lambda order: abs(self.stop(order).x() - x)))
 
     def _drag_interval(
-        self, plot: pg.PlotItem, group: GroupFit, point: int, start: QPointF, at: QPointF
+        self, plot: Plot, group: GroupFit, point: int, start: QPointF, at: QPointF
     ) -> None:
         """Choose the M that puts this control point nearest to the pointer."""
         if at != start:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QSizePolicy
 
 from gui.figures.base import VIRIDIS, Figure
-from gui.figures.plot_items import Dots, bars, thinned
+from gui.figures.plot_items import Dots, Plot, bars, thinned
 from gui.graph.items import COOL
 from gui.theme import WARM, colour
 from models.names import short
@@ -23,10 +23,10 @@ NAME_HEIGHT = 12
 NAMES_WIDTH = 70
 
 
-def name_ticks(plot: pg.PlotItem, side: str, names: Sequence[str]) -> None:
+def name_ticks(plot: Plot, side: str, names: Sequence[str]) -> None:
     """Of more names than the plot has room for, only every few are written."""
     ticks = [(i + 0.5, short(name)) for i, name in enumerate(names)]
-    axis = plot.getAxis(side)
+    axis = plot.axis[side]
     axis.setStyle(tickLength=0)
 
     def fit(box: pg.ViewBox) -> None:
@@ -36,7 +36,7 @@ def name_ticks(plot: pg.PlotItem, side: str, names: Sequence[str]) -> None:
     plot.vb.sigResized.connect(fit)
 
 
-def cell_at(plot: pg.PlotItem, at: QPointF, shape: tuple[int, ...]) -> tuple[int, int] | None:
+def cell_at(plot: Plot, at: QPointF, shape: tuple[int, ...]) -> tuple[int, int] | None:
     here = plot.vb.mapSceneToView(at)
     if 0 <= here.x() < shape[0] and 0 <= here.y() < shape[1]:
         return int(here.x()), int(here.y())
@@ -56,12 +56,12 @@ class LevelsFigure(Figure[Model]):
             heading = self.heading(name, theme.group(group), indent=NAMES_WIDTH if has_names else 0)
             self.ci.addItem(heading, row=0, col=group)
             plot = self.add_plot(row=1, col=group)
-            plot.addItem(pg.ImageItem(palette[levels], levels=(0, 255)))
-            plot.setRange(QRectF(0, 0, *levels.shape), padding=0)
-            plot.invertY()
-            plot.hideAxis("bottom")
-            plot.showAxis("left", has_names)
-            plot.getAxis("left").setWidth(NAMES_WIDTH if has_names else None)
+            plot.vb.addItem(pg.ImageItem(palette[levels], levels=(0, 255)))
+            plot.vb.setRange(QRectF(0, 0, *levels.shape), padding=0)
+            plot.vb.invertY()
+            plot.show_axis("bottom", False)
+            plot.show_axis("left", has_names)
+            plot.axis["left"].setWidth(NAMES_WIDTH if has_names else None)
             name_ticks(plot, "left", result.topology.genes)
             stretch = len(levels)
             if has_names:
@@ -119,11 +119,11 @@ class ChartsFigure(Figure[ChartsView]):
         for way, name in enumerate(short_names([r.route.target_name for r in view.rankings], 22)):
             ink = self.theme.group(way)
             y = np.arange(len(top)) + 0.3 + 0.4 * way
-            plot.addItem(bars(ink, x0=0, width=counts[way, top], y=y, height=0.38))
+            plot.vb.addItem(bars(ink, x0=0, width=counts[way, top], y=y, height=0.38))
             entries.append((f"to {name}", ink, "s"))
         name_ticks(plot, "left", [view.rankings[0].genes[i] for i in top])
-        plot.setRange(xRange=(0, max(counts.max(), 1) * 1.08), yRange=(0, len(top)), padding=0)
-        plot.invertY()
+        plot.vb.setRange(xRange=(0, max(counts.max(), 1) * 1.08), yRange=(0, len(top)), padding=0)
+        plot.vb.invertY()
         self.ci.addItem(self.legend(entries), row=2, col=0)
 
     def _draw_pairs(self, ranking: Ranking) -> None:
@@ -136,11 +136,11 @@ class ChartsFigure(Figure[ChartsView]):
         rgba[np.isnan(shown), 3] = 0
         self.ci.addItem(self.heading("Best push of each two genes"), row=0, col=1)
         self._pairs = self.add_plot(row=1, col=1, x="The same genes, from left to right")
-        self._pairs.addItem(pg.ImageItem(rgba, levels=(0, 255)))
-        self._pairs.setRange(QRectF(0, 0, *shown.shape), padding=0)
-        self._pairs.invertY()
+        self._pairs.vb.addItem(pg.ImageItem(rgba, levels=(0, 255)))
+        self._pairs.vb.setRange(QRectF(0, 0, *shown.shape), padding=0)
+        self._pairs.vb.invertY()
         name_ticks(self._pairs, "left", ranking.genes)
-        self._pairs.getAxis("bottom").setStyle(showValues=False, tickLength=0)
+        self._pairs.axis["bottom"].setStyle(showValues=False, tickLength=0)
         unit = ranking.score.unit
         entries = [
             (f"{low:{self._style}}{unit}", VIRIDIS[0.0].name(), "s"),
@@ -157,7 +157,7 @@ class ChartsFigure(Figure[ChartsView]):
             score = course.title if course.exact else f"{course.title} (estimated)"
         self.ci.addItem(self.heading(title), row=0, col=2)
         plot = self.add_plot(row=1, col=2, x="Step", y=score)
-        plot.getAxis("left").setWidth(64)
+        plot.axis["left"].setWidth(64)
         if course is None:
             return
         steps = np.arange(1, course.scores.shape[1] + 1)
@@ -165,9 +165,9 @@ class ChartsFigure(Figure[ChartsView]):
         for scores, (_, ink, symbol) in zip(course.scores, entries, strict=True):
             line = pg.PlotCurveItem(steps, scores, pen=self.theme.pen(ink, 2), connect="finite")
             dots = Dots(steps, np.nan_to_num(scores), symbol=symbol, size=7, pen=None, brush=ink)
-            plot.addItem(line)
-            plot.addItem(dots)
-        plot.getAxis("bottom").setTicks([[(step, str(step)) for step in steps.tolist()]])
+            plot.vb.addItem(line)
+            plot.vb.addItem(dots)
+        plot.axis["bottom"].setTicks([[(step, str(step)) for step in steps.tolist()]])
         self.ci.addItem(self.legend(entries), row=2, col=2)
 
     def describe(self, at: QPointF) -> str:

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Signal
 
 from gui.figures.base import VIRIDIS, Drag, Figure
-from gui.figures.plot_items import Dots, bars
+from gui.figures.plot_items import Dots, Plot, bars
 from gui.theme import colour
 from models.arrays import Floats
 from models.profile import extremes
@@ -108,29 +108,29 @@ class SamplesFigure(Figure[SamplesView]):
         for ink, symbol in dict.fromkeys(sample_looks):
             alike = np.flatnonzero([look == (ink, symbol) for look in sample_looks])
             pc1, pc2 = overview.scores[alike].T
-            self.pca.addItem(
+            self.pca.vb.addItem(
                 Dots(pc1, pc2, symbol=symbol, size=size, pen=None, brush=colour(ink, 0.75))
             )
 
-    def _draw_boxes(self, plot: pg.PlotItem, boxes: Floats, sample_looks: list[Look]) -> None:
+    def _draw_boxes(self, plot: Plot, boxes: Floats, sample_looks: list[Look]) -> None:
         for ink in dict.fromkeys(ink for ink, _ in sample_looks):
             alike = np.flatnonzero([own == ink for own, _ in sample_looks])
             x = self._place[alike]
             quantiles = np.nan_to_num(boxes[alike])
             whiskers = quantiles[:, [0, 4]].ravel()
             faint = self.theme.pen(ink, opacity=0.6)
-            plot.addItem(pg.PlotCurveItem(x.repeat(2), whiskers, connect="pairs", pen=faint))
-            plot.addItem(
+            plot.vb.addItem(pg.PlotCurveItem(x.repeat(2), whiskers, connect="pairs", pen=faint))
+            plot.vb.addItem(
                 bars(colour(ink, 0.8), x=x, y0=quantiles[:, 1], y1=quantiles[:, 3], width=BOX_WIDTH)
             )
         sides = (self._place[:, None] + [-BOX_WIDTH / 2, BOX_WIDTH / 2]).ravel()
         strong = self.theme.pen(self.theme.text, 1.4)
-        plot.addItem(pg.PlotCurveItem(sides, boxes[:, 2].repeat(2), connect="pairs", pen=strong))
-        plot.getAxis("bottom").setTicks([[]])
-        plot.getAxis("left").setWidth(48)
+        plot.vb.addItem(pg.PlotCurveItem(sides, boxes[:, 2].repeat(2), connect="pairs", pen=strong))
+        plot.axis["bottom"].setTicks([[]])
+        plot.axis["left"].setWidth(48)
         # By the values alone: a thick pen, as on paper, would widen the range.
         shown = extremes(np.vstack([own for _, own in self._box_plots]))
-        plot.setRange(xRange=(-0.5, len(boxes) - 0.5), yRange=shown, padding=0.04)
+        plot.vb.setRange(xRange=(-0.5, len(boxes) - 0.5), yRange=shown, padding=0.04)
 
     def draw(self, result: SamplesView) -> None:
         overview = result.overview
@@ -150,10 +150,10 @@ class SamplesFigure(Figure[SamplesView]):
         self._rings = []
         for plot in (self.pca, self.boxes):
             rings = Dots(size=18, pen=theme.pen(theme.text, 1.8), brush=None)
-            plot.addItem(rings, ignoreBounds=True)
-            plot.getAxis("left").setWidth(48)
+            plot.vb.addItem(rings, ignoreBounds=True)
+            plot.axis["left"].setWidth(48)
             self._rings.append(rings)
-        self.pca.autoRange(padding=0.05)
+        self.pca.vb.autoRange(padding=0.05)
         entries = [(kind, *looks[kind]) for kind in listed]
         if listed and plain in sample_looks:
             entries.append(("other or not given", *plain))

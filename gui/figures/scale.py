@@ -20,13 +20,13 @@ class ScaleFigure(Figure[Profile]):
         ink = colour(self.theme.groups[2], 0.75)
         heights, edges = np.histogram(result.signal, 50, (result.at(0.002), result.at(0.998)))
         histogram = self.add_plot(row=1, col=0, x="Value", y="Cells")
-        histogram.addItem(bars(ink, x0=edges[:-1], x1=edges[1:], height=heights))
+        histogram.vb.addItem(bars(ink, x0=edges[:-1], x1=edges[1:], height=heights))
         scatter = self.add_plot(row=1, col=1, x="A gene's median", y="Its SD")
         known = ~np.isnan(result.levels + result.noises)
         size = 7 if known.sum() < 400 else 4
-        scatter.addItem(
+        scatter.vb.addItem(
             Dots(result.levels[known], result.noises[known], size=size, pen=None, brush=ink)
         )
-        scatter.setYRange(0, result.noises[known].max(initial=1e-9), padding=0.05)
+        scatter.vb.setYRange(0, result.noises[known].max(initial=1e-9), padding=0.05)
         for plot in (histogram, scatter):
-            plot.getAxis("left").setWidth(48)
+            plot.axis["left"].setWidth(48)

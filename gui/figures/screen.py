@@ -22,7 +22,7 @@ class ScreenFigure(Figure[ScreenView]):
         shown = pairs & ~np.isnan(self.xs)
         x, y = self.xs[shown], self.ys[shown]
         brush = colour(ink, opacity)
-        self.axes.addItem(Dots(x, y, symbol=symbol, size=size, pen=None, brush=brush))
+        self.axes.vb.addItem(Dots(x, y, symbol=symbol, size=size, pen=None, brush=brush))
 
     def draw(self, result: ScreenView) -> None:
         calls, _ = result
@@ -41,9 +41,9 @@ class ScreenFigure(Figure[ScreenView]):
             gap = 0.0
         self.xs, self.ys = np.where(screen.varies.all(axis=0), points, np.nan)
         self.axes = self.add_plot(row=0, col=0, x=x_title, y=y_title)
-        self.axes.getAxis("left").setWidth(44)
+        self.axes.axis["left"].setWidth(44)
         for x, y in (([0, 1 - gap], [gap, 1]), ([gap, 1], [0, 1 - gap])):
-            self.axes.addItem(pg.PlotCurveItem(x, y, pen=theme.pen(theme.muted, opacity=0.4)))
+            self.axes.vb.addItem(pg.PlotCurveItem(x, y, pen=theme.pen(theme.muted, opacity=0.4)))
         unchanged = calls.calls == 0
         self._add_dots(~calls.coexpressed & unchanged, theme.muted, "o", size=3, opacity=0.35)
         self._add_dots(calls.coexpressed & unchanged, theme.text, "o", size=5, opacity=0.7)
@@ -59,8 +59,8 @@ class ScreenFigure(Figure[ScreenView]):
                 self._add_dots(changed, *marks[name], size=8, opacity=0.8)
                 entries.append((name, *marks[name]))
         self._ring = Dots(size=17, pen=theme.pen(theme.text, 1.6), brush=None)
-        self.axes.addItem(self._ring)
-        self.axes.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        self.axes.vb.addItem(self._ring)
+        self.axes.vb.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         for line, start in enumerate(range(0, len(entries), 3), 1):
             self.ci.addItem(self.legend(entries[start : start + 3], 13, indent=8), row=line, col=0)
         self.adjust(result, result)

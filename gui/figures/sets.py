@@ -132,7 +132,7 @@ class RunningPlot(Figure[SetCourse]):
         self.ci.addItem(Strip(36, self._paint_heading), row=0, col=0)
         title = f"Genes, from highest in {result.case} to lowest"
         self.axes = self.add_plot(row=1, col=0, x=title, y="Running enrichment")
-        self.axes.getAxis("left").setWidth(52)
+        self.axes.axis["left"].setWidth(52)
         # Between its genes the sum falls evenly, and at each it jumps.
         fall = (np.diff(result.places, prepend=-1) - 1) / (result.total - len(result.places))
         before = np.append(0, result.running[:-1]) - fall
@@ -140,14 +140,14 @@ class RunningPlot(Figure[SetCourse]):
         y = np.concatenate([[0], np.column_stack([before, result.running]).ravel(), [0]])
         ink = WARM if y.max() > -y.min() else COLD
         guide(theme, self.axes, HORIZONTAL, theme.muted)
-        self.axes.addItem(pg.PlotCurveItem(x, y, pen=theme.pen(ink, 2)))
+        self.axes.vb.addItem(pg.PlotCurveItem(x, y, pen=theme.pen(ink, 2)))
         low = y.min() - 0.17 * np.ptp(y)
         marks = np.tile([low, low + 0.12 * np.ptp(y)], len(result.places))
         line = theme.pen(theme.text, opacity=0.55)
-        self.axes.addItem(
+        self.axes.vb.addItem(
             pg.PlotCurveItem(result.places.repeat(2), marks, connect="pairs", pen=line)
         )
-        self.axes.setRange(xRange=(0, result.total), yRange=(low, y.max()), padding=0.03)
+        self.axes.vb.setRange(xRange=(0, result.total), yRange=(low, y.max()), padding=0.03)
         self.ci.addItem(Strip(17, self._paint_leading), row=2, col=0)
         self.ci.layout.setVerticalSpacing(2)
 

@@ -26,17 +26,17 @@ class ShufflesFigure(Figure[ShufflesView]):
             self.ci.addItem(self.heading(title, ink, indent=6), row=2 * line, col=0)
             axis_title = "CoD of shuffles, and the real one" if is_last else ""
             plot = self.add_plot(row=2 * line + 1, col=0, x=axis_title)
-            plot.hideAxis("left")
-            plot.showAxis("bottom", is_last)
-            plot.getAxis("bottom").setHeight(38 if is_last else None)
+            plot.show_axis("left", False)
+            plot.show_axis("bottom", is_last)
+            plot.axis["bottom"].setHeight(38 if is_last else None)
             plot.vb.setFixedHeight(30)
             counts, _ = np.histogram(test.shuffled, bins)
             grey = colour(self.theme.muted, 0.55)
-            plot.addItem(bars(grey, x0=bins[:-1], x1=bins[1:], height=counts / counts.max()))
-            plot.addItem(
+            plot.vb.addItem(bars(grey, x0=bins[:-1], x1=bins[1:], height=counts / counts.max()))
+            plot.vb.addItem(
                 pg.PlotCurveItem([test.observed] * 2, [0, 1], pen=self.theme.pen(ink, 2.5))
             )
-            plot.setRange(xRange=bins[[0, -1]], yRange=(0, 1), padding=0)
+            plot.vb.setRange(xRange=bins[[0, -1]], yRange=(0, 1), padding=0)
         self.ci.layout.setVerticalSpacing(2)
         if not self.on_paper:
             self.setFixedHeight(54 * len(shown) + 50)

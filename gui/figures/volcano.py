@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Signal
 
 from gui.figures.base import REACH, Drag, Figure, LegendEntry, Strip, paint_legend
 from gui.figures.labels import Labels
-from gui.figures.plot_items import HORIZONTAL, VERTICAL, Dots, guide
+from gui.figures.plot_items import HORIZONTAL, VERTICAL, Dots, Plot, guide
 from gui.theme import COLD, WARM, colour
 from models.arrays import Flags, Floats, Ints
 from models.genes import GeneIndex
@@ -41,7 +40,7 @@ class Mark:
 class GeneCloud:
     """A point for each gene, with some marked and some named."""
 
-    def __init__(self, figure: Figure, plot: pg.PlotItem, x: Floats, y: Floats) -> None:  # type: ignore[type-arg]
+    def __init__(self, figure: Figure, plot: Plot, x: Floats, y: Floats) -> None:  # type: ignore[type-arg]
         self._theme = figure.theme
         self._plot = plot
         self.x, self.y = x, y
@@ -50,8 +49,8 @@ class GeneCloud:
         self._add(np.arange(len(x)), "o", colour(figure.theme.muted, 0.25), size=3.5)
         self._ring = Dots(size=13, pen=figure.theme.pen(figure.theme.text, 1.4), brush=None)
         self._ring.setZValue(2)
-        plot.addItem(self._ring, ignoreBounds=True)
-        plot.setRange(xRange=(x.min(), x.max()), yRange=(y.min(), y.max()), padding=0.08)
+        plot.vb.addItem(self._ring, ignoreBounds=True)
+        plot.vb.setRange(xRange=(x.min(), x.max()), yRange=(y.min(), y.max()), padding=0.08)
         self.labels = Labels(plot.vb, figure.theme)
         self.legend = Strip(
             18,
@@ -67,12 +66,12 @@ class GeneCloud:
         )
         rows = rows[np.unique(1000 * x + y, return_index=True)[1]]
         dots = Dots(self.x[rows], self.y[rows], symbol=symbol, size=size, pen=None, brush=brush)
-        self._plot.addItem(dots)
+        self._plot.vb.addItem(dots)
         return dots
 
     def mark(self, marks: list[Mark]) -> None:
         for dots in self._marks:
-            self._plot.removeItem(dots)
+            self._plot.vb.removeItem(dots)
         size = 5 if sum(len(mark.rows) for mark in marks) > 400 else 7
         self._marks = [self._add(m.rows, m.symbol, colour(m.ink, 0.7), size) for m in marks]
         self.entries = [(f"{m.name} ({len(m.rows):,})", m.ink, m.symbol) for m in marks]

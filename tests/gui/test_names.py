@@ -47,7 +47,7 @@ def test_a_gene_has_its_full_name_wherever_it_is_hovered(example):
     assert "MYC proto-oncogene" in model.data(model.index(row, 0), Qt.ItemDataRole.ToolTipRole)
     example.document.look_at(pair=("SHH", "SMO"))
     figure = example.go("Coexpression")[0].figure
-    axis = figure.plots[0].getAxis("bottom")
+    axis = figure.plots[0].axis["bottom"]
     assert figure.describe(axis.mapToScene(axis.rect().center())).startswith("SHH: sonic hedgehog")
     example.go("Pathway")
     looks = drawing_of(example.document, 0).looks
