@@ -41,6 +41,7 @@ class Labels(QGraphicsWidget):
         self._places = places
         self._radii = sizes / 2
         self._needed = needed
+        self._placed_for: object = None
         self.update()
 
     def placed(self) -> list[tuple[str, QRectF]]:
@@ -83,12 +84,14 @@ class Labels(QGraphicsWidget):
         return labels
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        labels = self.placed()
+        view = self._box.childTransform(), self.size()
+        if view != self._placed_for:
+            self._placed_for, self._labels = view, self.placed()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(self._theme.text, 0.7, 0.7))
         for leader in self._leaders:
             painter.drawLine(*leader)
-        for rank, (name, box) in enumerate(labels):
+        for rank, (name, box) in enumerate(self._labels):
             painter.fillRect(box, colour(self._theme.paper, 0.72))
             leading = rank < self._needed
             ink = self._theme.text if leading else self._theme.muted
