@@ -23,7 +23,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, monitor: Monitor) -> Table | None:
-    pathway = with_pathway(Project(), options.file).pathway
+    keeps_places = options.out is not None and options.out.suffix.lower() == ".graphml"
+    pathway = with_pathway(Project(), options.file, placed=keeps_places).pathway
     for message in (f"{pathway.name}: {pathway.size}.", *pathway.notes):
         say(message)
     if options.out is None:

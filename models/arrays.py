@@ -1,6 +1,7 @@
-"""Names for the array types in use."""
+"""Names for the array types in use, and a sample of a long one."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,3 +9,8 @@ from numpy.typing import NDArray
 type Floats = NDArray[np.floating[Any]]
 type Ints = NDArray[np.integer[Any]]
 type Flags = NDArray[np.bool_]
+
+
+def thinned[T: Sequence[Any] | NDArray[Any]](items: T, most: int) -> T:
+    """Every so many items, or rows, so that at most about `most` are left."""
+    return cast(T, items[:: 1 + len(items) // most])

@@ -14,6 +14,12 @@ BOX = 76, 40  # and the least size of its box
 LEVELS = (-1, 0, 1)
 LEVEL_NAMES = {-1: "low", 0: "average", 1: "high"}
 FEW_GENES = 16  # so many get rows that are high enough to show their levels
+# The report's methods state these two notes, so they are never dismissed.
+SOURCES = "Its known edges are from WikiPathways and CollecTRI."
+CIRCULAR = (
+    "Its genes were chosen because they change, so it fits this data better than a pathway "
+    "chosen beforehand would."
+)
 
 
 def metabolite(name: str) -> str:

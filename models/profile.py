@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Flags, Floats
+from models.arrays import Flags, Floats, thinned
 
 PROBED_ROWS = 2000
 PROBED_SAMPLES = 40
@@ -30,10 +30,6 @@ def quantile(values: Floats, share: float) -> float:
     """One of the values, without the gaps; NaN if there is none."""
     present = np.sort(values[~np.isnan(values)])
     return float(present[int(share * (len(present) - 1))]) if len(present) else np.nan
-
-
-def thinned(values: Floats, most_rows: int) -> Floats:
-    return values[:: 1 + len(values) // most_rows]
 
 
 def extremes(values: Floats) -> tuple[float, float]:

@@ -15,14 +15,9 @@ from analysis.steps.targets import TARGETS
 from models.errors import InputError
 from models.expression import Expression
 from models.formats import knowledge
-from models.pathway import Edge, Node, Pathway
+from models.pathway import CIRCULAR, SOURCES, Edge, Node, Pathway
 from models.project import Project
 
-SOURCES = "Its known edges are from WikiPathways and CollecTRI."
-CIRCULAR = (
-    "Its genes were chosen because they change, so it fits this data better than a pathway "
-    "chosen beforehand would."
-)
 MOST_REGULATORS = 4  # of a gene that is sent to a pathway
 WELL_DRAWN = 2  # maps
 LEAST_GENES, MOST_GENES = 10, 24

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from analysis.opening.pathways import holds_pathway
-from analysis.preparation.species import spread
+from models.arrays import thinned
 from models.formats.cells import Row, find_column, find_separator, head_of, plain, split_rows
 from models.formats.cls import CLS
 from models.formats.expression.gct import GCT
@@ -60,11 +60,11 @@ def _is_gene(name: str) -> bool:
 
 
 def _are_genes(names: Sequence[str]) -> bool:
-    return _most([_is_gene(name) for name in spread(names, 100)])
+    return _most([_is_gene(name) for name in thinned(names, 100)])
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:
-    return _most([is_number(cell) for cell in spread(cells, 20) if not is_gap(cell)], 0.7)
+    return _most([is_number(cell) for cell in thinned(cells, 20) if not is_gap(cell)], 0.7)
 
 
 def _measured(rows: Sequence[Row], columns: Sequence[int]) -> list[int]:
@@ -103,11 +103,11 @@ class Glimpse:
     def _columns(self) -> Sequence[int]:
         """Some of those beside the first."""
         width = max((len(row.cells) for row in self._body), default=0)
-        return spread(range(1, width), 300)
+        return thinned(range(1, width), 300)
 
     @cached_property
     def _numbers(self) -> list[int]:
-        return _measured(spread(self._body, 40), self._columns)
+        return _measured(thinned(self._body, 40), self._columns)
 
     @cached_property
     def _texts(self) -> list[int]:

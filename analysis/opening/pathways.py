@@ -30,12 +30,14 @@ def with_pathway(
     monitor: Monitor = SILENT,
     results: Results | None = None,
     informative: bool = True,
+    placed: bool = True,
 ) -> Project:
     """From a file or, for an id such as WP179 that names none, from the library.
 
     With `informative`, a map's family takes its most informative gene rather than its first
     measured one, and an unsigned edge its known sign. A user's own drawing stays as it is.
-    `results` may spare preparing the data and ranking the targets again.
+    `results` may spare preparing the data and ranking the targets again. Unless it is to be
+    `placed`, a file's genes are not laid out.
     """
     work = Computation(project, results or Results(), monitor)
     if ID.fullmatch(str(path)) and not path.is_file():
@@ -47,7 +49,7 @@ def with_pathway(
         pathway = with_known_signs(represented(pathway, data, preference), data)
     elif data:
         pathway = matched(pathway, data)
-    if not _has_places(pathway) or (published and data):
+    if placed and (not _has_places(pathway) or (published and data)):
         pathway = arranged(pathway)
     return project.with_new_pathway(pathway)
 

@@ -1,9 +1,9 @@
 """The simulation in words, for a paper's methods section."""
 
-from analysis.library.known import CIRCULAR, SOURCES
 from analysis.methods import AGRAWAL, COLLECTRI, LI
 from models.errors import count, name_list
 from models.formats.library import ID
+from models.pathway import CIRCULAR, SOURCES
 from models.project import Project
 from models.results.ranking import Ranking, Stability
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from analysis.parallel import chunks
 from analysis.stats import moments
-from models.arrays import Flags, Floats, Ints
-from models.profile import thinned
+from models.arrays import Flags, Floats, Ints, thinned
 
 FEWEST_SAMPLES = 5
 FEWEST_GENES = 40

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.preparation.species import named_species, spread
+from analysis.preparation.species import named_species
+from models.arrays import thinned
 from models.expression import Source
 from models.formats import gene_ids
 from models.formats.cells import plain
@@ -49,12 +50,12 @@ def through(
 
 
 def mostly(pattern: re.Pattern[str], ids: Sequence[str]) -> bool:
-    some_ids = spread(ids, 200)
+    some_ids = thinned(ids, 200)
     return 2 * sum(bool(pattern.fullmatch(name)) for name in some_ids) > len(some_ids)
 
 
 def entrez_map(ids: Sequence[str], among: Sequence[str] = SPECIES) -> Map:
-    species = gene_ids.entrez_species(spread(ids, 2000), among)
+    species = gene_ids.entrez_species(thinned(ids, 2000), among)
     return through(f"the bundled {species} Entrez table", id_table("entrez", species), ids, species)
 
 
@@ -100,7 +101,7 @@ def _guessed_platform(ids: Sequence[str], among: Sequence[str]) -> Map | None:
 def _brainarray_map(ids: Sequence[str], among: Sequence[str]) -> Map | None:
     """Brainarray's probe sets are Entrez ids with _at."""
     numbers = [name.removesuffix("_at") for name in ids]
-    if not all(ENTREZ.fullmatch(n) or n.startswith("AFFX") for n in spread(numbers, 200)):
+    if not all(ENTREZ.fullmatch(n) or n.startswith("AFFX") for n in thinned(numbers, 200)):
         return None
     found = entrez_map(numbers, among)
     return found if gene_ids.are_entrez(numbers, found.species or "") else None
@@ -125,7 +126,7 @@ def stable_name(name: str) -> str | None:
 
 def stable_ids(ids: Sequence[str]) -> list[re.Match[str]]:
     """Some of the Ensembl or RefSeq ids in the names, if a good part of them has one."""
-    some_ids = spread(ids, 200)
+    some_ids = thinned(ids, 200)
     found = [match for name in some_ids if (match := STABLE_ID.search(name))]
     return found if 5 * len(found) > len(some_ids) else []
 

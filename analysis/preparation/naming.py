@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from analysis.preparation import id_maps
 from analysis.preparation.dates import restore_dates
 from analysis.preparation.id_maps import PROBE_STYLES, Map
-from analysis.preparation.species import named_species, species_of_ids, species_of_symbols, spread
+from analysis.preparation.species import named_species, species_of_ids, species_of_symbols
+from models.arrays import thinned
 from models.errors import InputError, count, name_list, sentences
 from models.expression import Input, Source
 from models.formats.gene_ids import is_transcript
@@ -101,7 +102,7 @@ def _is_probe(name: str) -> bool:
 
 def _advice(item: Input, unknown: Sequence[str]) -> str:
     source = item.source
-    some_ids = spread(unknown, 50)
+    some_ids = thinned(unknown, 50)
     if 2 * sum(bool(_is_probe(n) or CODED.fullmatch(n)) for n in some_ids) <= len(some_ids):
         return ""
     keep = "1 row keeps its id" if len(unknown) == 1 else f"{len(unknown):,} rows keep their ids"

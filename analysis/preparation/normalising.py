@@ -6,9 +6,9 @@ import numpy as np
 
 from analysis.parallel import chunks
 from analysis.stats import midranks, moments
-from models.arrays import Floats
+from models.arrays import Floats, thinned
 from models.monitor import Monitor
-from models.profile import quantile, row_medians, thinned
+from models.profile import quantile, row_medians
 
 BOX = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 JUDGED_GENES = 2000

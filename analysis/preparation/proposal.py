@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models.arrays import thinned
 from models.expression import Dataset, Input, Source
 from models.profile import Profile
 
@@ -55,7 +56,7 @@ def _is_standardised(profile: Profile) -> bool:
 
 
 def _is_from_an_array(source: Source) -> bool:
-    ids = source.ids[:: 1 + len(source.ids) // 50]
+    ids = thinned(source.ids, 50)
     has_probes = 2 * sum(bool(PROBE.fullmatch(name)) for name in ids) > len(ids)
     return has_probes or (source.kind.startswith("GEO") and "counts" not in source.hints)
 

@@ -10,11 +10,11 @@ from analysis.preparation import counts
 from analysis.preparation.normalising import boxes_before
 from analysis.preparation.proposal import fitting_scales, propose
 from analysis.stats import moments
-from models.arrays import Floats, Ints
+from models.arrays import Floats, Ints, thinned
 from models.errors import InputError, count, name_list
 from models.expression import Input
 from models.monitor import Monitor
-from models.profile import Profile, extremes, quantile, thinned
+from models.profile import Profile, extremes, quantile
 from models.scales import SCALES, ScaleUnknown
 
 NOISIER_AT_MOST = 1.5  # the weak genes than the strong, once logged

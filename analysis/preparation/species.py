@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from models.arrays import thinned
 from models.formats.expression.headings import GENE_ID
 from models.formats.gene_tables import SPECIES, meanings, symbols_of
 
@@ -31,12 +32,8 @@ def named_species(organism: str) -> str:
     return next((name for name, pattern in ORGANISMS.items() if pattern.match(organism)), "")
 
 
-def spread[T](items: Sequence[T], most: int) -> Sequence[T]:
-    return items[:: 1 + len(items) // most]
-
-
 def species_of_ids(ids: Sequence[str]) -> str | None:
-    some_ids = spread(ids, 200)
+    some_ids = thinned(ids, 200)
     for species, style in ID_STYLES.items():
         if 2 * sum(bool(style.search(name)) for name in some_ids) > len(some_ids):
             return species
@@ -54,7 +51,7 @@ def _known(names: Sequence[str], species: str) -> tuple[float, float]:
 
 def species_of_symbols(names: Sequence[str]) -> str | None:
     """By the spelling (TP53, Trp53, Tp53) and by the genes that one species alone has."""
-    words = [n for n in spread(names, PROBED) if not (NO_SYMBOL.search(n) or GENE_ID.fullmatch(n))]
+    words = [n for n in thinned(names, PROBED) if not (NO_SYMBOL.search(n) or GENE_ID.fullmatch(n))]
     if not words:
         return None
     if len(symbols_of("human").intersection(words)) > 0.95 * len(words):  # no other table is read
@@ -69,4 +66,4 @@ def species_of_symbols(names: Sequence[str]) -> str | None:
     if exact > 0.3 or loose > 0.75:
         return best
     # A table of unknown words with a few namesakes among them is another species' symbols.
-    return "" if len(words) >= TELLING and 2 * len(words) > len(spread(names, PROBED)) else None
+    return "" if len(words) >= TELLING and 2 * len(words) > len(thinned(names, PROBED)) else None

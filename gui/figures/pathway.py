@@ -149,17 +149,13 @@ class ChartsFigure(Figure[ChartsView]):
         self.ci.addItem(self.legend(entries), row=2, col=1)
 
     def _draw_course(self, course: Course | None) -> None:
-        if course is None:
-            title = "Select a row to follow its steps"
-            score = ""
-        else:
-            title = "The selected row, step by step"
-            score = course.title if course.exact else f"{course.title} (estimated)"
+        title = "The selected row, step by step" if course else "Select a row to follow its steps"
         self.ci.addItem(self.heading(title), row=0, col=2)
-        plot = self.add_plot(row=1, col=2, x="Step", y=score)
-        plot.axis["left"].setWidth(64)
         if course is None:
             return
+        score = course.title if course.exact else f"{course.title} (estimated)"
+        plot = self.add_plot(row=1, col=2, x="Step", y=score)
+        plot.axis["left"].setWidth(64)
         steps = np.arange(1, course.scores.shape[1] + 1)
         entries = [("pushed", self.theme.accent, "o"), ("no intervention", self.theme.muted, "s")]
         for scores, (_, ink, symbol) in zip(course.scores, entries, strict=True):

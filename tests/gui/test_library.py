@@ -6,12 +6,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from analysis.results import Computation
+from analysis.steps.data import PREPARE
 from analysis.steps.library import SHELF
 from gui.graph.items import NAME, EdgeLook, NodeLook
 from gui.graph.scene import Drawing
 from gui.theme import LIGHT
 from models.formats.library import library
-from models.pathway import Pathway
+from models.pathway import CIRCULAR, SOURCES, Edge, Node, Pathway
 from models.samples import Grouping
 from tests.analysis.test_library import drawn, planted
 from tests.gui.user import cell
@@ -126,3 +127,19 @@ def test_names_and_colours_show_from_afar_and_a_push_stands_out(example):
     assert {node.gene for node in nodes if node.opacity() == 1} == set(lit)
     canvas.zoom(3, QPoint())
     assert all(node.detailed and node.look.shade == 0 for node in nodes)
+
+
+def test_dismissing_the_notes_keeps_what_the_methods_must_say(reader):
+    pathway = drawn_with_strays(reader.document.result(PREPARE).genes)
+    reader.document.edit("", reader.document.project.with_new_pathway(pathway))
+    bar = reader.go("Pathway")[0].fit_bar
+    reader.settle()
+    reader.click(bar.dismiss)
+    reader.settle()
+    assert reader.document.project.pathway.notes == (SOURCES, CIRCULAR)
+    assert not bar.dismiss.isVisible()
+
+
+def drawn_with_strays(genes):
+    nodes = tuple(Node(gene, 200.0 * i, 0.0) for i, gene in enumerate(genes[:15]))
+    return Pathway("", nodes, (Edge(*genes[:2]),), notes=(SOURCES, "Merged.", CIRCULAR))

@@ -11,10 +11,16 @@ from gui.widgets.basic import button, holding, prose, row, tip
 from gui.widgets.panel import Panel
 from gui.workspaces.pathway.commands import Commands, directed_both_ways, edit_pathway
 from models.errors import count, name_list
-from models.pathway import Pathway
+from models.pathway import CIRCULAR, SOURCES, Pathway
 from models.samples import Grouping
 
 FEW_STRAYS = 2  # so many unconnected genes may just have been added
+
+
+def _dismissed(pathway: Pathway) -> Pathway:
+    return replace(
+        pathway, notes=tuple(note for note in pathway.notes if note in (SOURCES, CIRCULAR))
+    )
 
 
 class FitBar(Panel):
@@ -68,7 +74,7 @@ class FitBar(Panel):
         if self.choose.isVisible():
             self._settle_choice()
         else:
-            edit_pathway(self.document, "Dismiss the notes", lambda p: replace(p, notes=()))
+            edit_pathway(self.document, "Dismiss the notes", _dismissed)
 
     def _outdated_families(self) -> int:
         """Only after the comparison has changed, since the user may have chosen their genes."""
@@ -91,7 +97,8 @@ class FitBar(Panel):
         found = zip(states.genes, states.measured, strict=True) if states else ()
         lacking = [gene for gene, measured in found if not measured]
         loose = sum(not edge.directed for edge in pathway.edges)
-        strays = len(pathway.unconnected) if pathway.notes and pathway.edges else 0
+        is_new = pathway.notes != _dismissed(pathway).notes
+        strays = len(pathway.unconnected) if is_new and pathway.edges else 0
         untidy = strays > FEW_STRAYS
         outdated = self._outdated_families()
         facts = []

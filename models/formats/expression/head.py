@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, thinned
 from models.errors import InputError
 from models.formats.cells import Row, plain
 from models.formats.expression import headings
@@ -72,7 +72,7 @@ def _value(cell: str) -> float:
 
 
 def spread[T](cells: list[T]) -> list[T]:
-    return cells[:: 1 + len(cells) // PROBED]
+    return thinned(cells, PROBED)
 
 
 def filled_rightwards(cells: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from models.arrays import thinned
 from models.formats.cells import plain
 from models.formats.expression.headings import SYMBOLS
 from models.formats.gene_ids import STABLE_ID, counts_up, symbol_for
@@ -59,7 +60,7 @@ def gene_names(headings: Sequence[str], columns: Sequence[Sequence[str]]) -> lis
         # Ids that went through a column of floats.
         cells = [cell.removesuffix(".0") for cell in column]
         given = [cell for cell in cells if cell.strip("- ")]
-        some = given[:: 1 + len(given) // PROBED]
+        some = thinned(given, PROBED)
         numbers = _most([cell.isdigit() for cell in some])
         if numbers and (not NUMBERED_GENES.fullmatch(heading) or counts_up(given)):
             continue
