@@ -99,15 +99,16 @@ def _count_gaps(tile: Ints, order: Ints, start: int, stop: int, count: Any) -> A
 
 
 @inlined
-def _mean(tile: Ints, order: Ints, low: int, high: int) -> Any:
+def _mean(tile: Ints, order: Ints, low: int, high: int, gaps: int) -> Any:
     """Of each target's values at these ranks; 0 if it has none."""
     if high == low + 1:
         return load(tile, entry(order, low))
-    total, present = real(0), real(0)
+    total, present = real(0), real(high - low)
     for rank in range(low, high):
         values = load(tile, entry(order, rank))
         total = plus(total, as_real(values))
-        present = plus(present, where_zero(values, real(0), real(1)))
+        if gaps:
+            present = minus(present, where_zero(values, real(1), real(0)))
     return as_whole(over(total, where_reaches(present, real(1), present, real(1))))
 
 
@@ -132,25 +133,25 @@ def _control_points(
     for j in range(count - 1):
         rank = j * interval
         start = entry(stops, rank)
-        height = _mean(tile, order, entry(starts, rank), start)
+        height = _mean(tile, order, entry(starts, rank), start, gaps)
         if gaps:
             lacking = before = _count_gaps(tile, order, counted, start, lacking)
             counted = start
             while start <= rank + gaps:
                 stop = entry(stops, start)
-                later = _mean(tile, order, start, stop)
+                later = _mean(tile, order, start, stop, gaps)
                 height = where_reaches(before, whole(start - rank), later, height)
                 before = _count_gaps(tile, order, start, stop, before)
                 start = stop
         _put(out, j, height, previous, gaps)
         previous = height
     start = entry(starts, n - 1)
-    height = _mean(tile, order, start, n)
+    height = _mean(tile, order, start, n, gaps)
     if gaps:
         after = _count_gaps(tile, order, start, n, whole(0))
         while n - start <= gaps:
             stop, start = start, entry(starts, start - 1)
-            earlier = _mean(tile, order, start, stop)
+            earlier = _mean(tile, order, start, stop, gaps)
             height = where_reaches(after, whole(n - stop), earlier, height)
             after = _count_gaps(tile, order, start, stop, after)
     _put(out, count - 1, height, previous, gaps)
