@@ -266,7 +266,7 @@ def group_warnings(project: Project) -> list[str]:
     groups = project.design.groups
     dataset = project.data
     warnings = [
-        f"{g.name} has only {count(len(g.samples), 'sample')}."
+        f"The group {g.name} has only {count(len(g.samples), 'sample')}."
         for g in groups
         if len(g.samples) < 6 and len(groups) > 1
     ]

@@ -150,7 +150,7 @@ def coexpression(work: Computation, asked: Results) -> Iterator[Part]:
     if calls := work.result(CALLS):
         yield from _screen(work, calls)
     else:
-        yield Finding("Coexpression", f"Not computed: {work.problem(CALLS)}")
+        yield Finding("Coexpression", f"Not computed. {work.problem(CALLS)}")
     best = _beating_chance(calls)[:1] if calls else []
     for place, pair in enumerate(work.project.pins.pairs or best):
         yield from _pair(work, pair, calls, numbered("pair", place))

@@ -23,7 +23,7 @@ def _unmatched(work: Computation) -> str:
 def data(work: Computation) -> Iterator[Part]:
     project = work.project
     if (prepared := work.result(PREPARE)) is None:
-        yield Finding("Data", f"Not computed: {work.problem(PREPARE)}")
+        yield Finding("Data", f"Not computed. {work.problem(PREPARE)}")
         return
     yield Method(account.method(project, prepared))
     text = account.finding(project, prepared, work.result(FACTORS))

@@ -133,4 +133,4 @@ def genes(work: Computation) -> Iterator[Part]:
             yield from _heat_map(work)
         yield from _agreement(work)
     else:
-        yield Finding("Genes", f"Not computed: {work.problem(GENE_TEST)}")
+        yield Finding("Genes", f"Not computed. {work.problem(GENE_TEST)}")

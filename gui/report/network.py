@@ -16,7 +16,7 @@ def network(work: Computation, asked: Results) -> Iterator[Part]:
     """The hubs are resampled if `asked` has done so."""
     project = work.project
     if (found := work.result(ANNOTATION)) is None:
-        yield Finding("Network", f"Not computed: {work.problem(ANNOTATION)}")
+        yield Finding("Network", f"Not computed. {work.problem(ANNOTATION)}")
         return
     resampled = asked.latest(HUB_STABILITY, project) is not None
     stays = work.result(HUB_STABILITY) if resampled else None

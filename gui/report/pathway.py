@@ -121,7 +121,7 @@ def pathway(work: Computation, asked: Results, stem: str) -> Iterator[Part]:
     if rankings := _rankings(work, asked):
         yield from _ranked(work, asked, stem, rankings)
     else:
-        why = f"Not computed: {work.problem(COST)}"
+        why = f"Not computed. {work.problem(COST)}"
         if cost := work.result(COST):
             why = f"Its {count(cost.interventions, 'intervention')} take long, and were not ranked."
         yield Finding(f"Pathway: {project.pathway.name}", why)

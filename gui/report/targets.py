@@ -66,7 +66,7 @@ def targets(work: Computation) -> Iterator[Part]:
     if project.grouping is None:
         return
     if (found := work.result(TARGETS)) is None:
-        yield Finding("Targets", f"Not computed: {work.problem(TARGETS)}")
+        yield Finding("Targets", f"Not computed. {work.problem(TARGETS)}")
         return
     yield Method(methods.targets(project, found))
     yield Finding("Targets", found.finding, found.caution)

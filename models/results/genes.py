@@ -60,6 +60,15 @@ class GeneTest:
         place = np.where(rising, np.cumsum(rising), np.cumsum(~rising))
         return order[np.argsort(place, kind="stable")[:most]]
 
+    def _leaders(self, settings: GeneSettings) -> str:
+        rows = self.leading(settings, LEADERS)
+        sides = {"higher": rows[self.t[rows] > 0], "lower": rows[self.t[rows] < 0]}
+        return " and ".join(
+            f"{name_list([self.genes[row] for row in own])} ({side})"
+            for side, own in sides.items()
+            if len(own)
+        )
+
     def finding(self, settings: GeneSettings, design: Design) -> str:
         reference, case = self.groups
         passing = self.passing(settings)
@@ -71,12 +80,11 @@ class GeneTest:
         if not passing.any():
             return f"No gene differs between {case.name} and {reference.name} ({rule})."
         up = int(np.count_nonzero(passing & (self.t > 0)))
-        leaders = name_list([self.genes[row] for row in self.leading(settings, LEADERS)])
         expected = min(self.p_limit(settings) * np.isfinite(self.p).sum(), passing.sum())
         chance = f"at most {expected:,.0f}" if expected >= 1 else "under one"
         return (
             f"{count(up, 'gene is', 'genes are')} higher and {passing.sum() - up:,} lower in "
-            f"{case.name} than in {reference.name} ({rule}), led by {leaders}. "
+            f"{case.name} than in {reference.name} ({rule}), led by {self._leaders(settings)}. "
             f"Chance alone would give {chance}."
         )
 

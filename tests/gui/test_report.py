@@ -54,8 +54,10 @@ def test_the_findings_come_first_and_point_to_numbered_figures(arthritis):
 def test_what_a_finding_names_is_in_its_table(arthritis):
     findings = {finding.topic: finding.text for finding in parts_of(arthritis, Finding)}
     tables = {listing.stem: listing.leading() for listing in parts_of(arthritis, Listing)}
-    leaders = re.search(r"led by (.*?)\.", findings["Genes"])[1].split(", ")
-    assert set(leaders) <= set(tables["genes"]["gene"].values.tolist())
+    leaders = re.search(r"led by (.*?) \(higher\) and (.*?) \(lower\)", findings["Genes"])
+    t = dict(zip(tables["genes"]["gene"].values.tolist(), tables["genes"]["t"].values, strict=True))
+    assert all(t[gene] > 0 for gene in leaders[1].split(", "))
+    assert all(t[gene] < 0 for gene in leaders[2].split(", "))
     shown_sets = tables["sets"].columns[0].values.tolist()
     assert sum(name in findings["Gene sets"] for name in shown_sets) == 4
     drugged = re.search(r"inhibit (\w+)", findings["Targets"])[1]
