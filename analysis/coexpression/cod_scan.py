@@ -37,11 +37,15 @@ class CodSearch:
         return len(self.groups[0].values)
 
     @property
+    def samples(self) -> int:
+        return sum(group.values.shape[1] for group in self.groups)
+
+    @property
     def block(self) -> int:
         group = self.groups[0]
         gap_cost = 300 if group.settings.fitted else 10
         cost = group.values.shape[1] * (group.whole + gap_cost * (self.size - group.whole))
-        return min(max(10**9 // cost, 4), 64)
+        return min(max(10**9 // cost, 4), 128)
 
     def hope_needed(self, floor: float) -> float:
         return floor - ROUNDING

@@ -116,22 +116,32 @@ def freedoms(rows: Floats) -> Ints:
     return np.array(freedoms_of((used[ENDS[0]], used[ENDS[1]], used[ENDS[2]]), rows.shape[1]))
 
 
+@inlined
+def _continued_fraction(a: float, b: float, x: float) -> float:
+    """That of the incomplete beta function (DLMF 8.17.22), by Lentz's ratios of its convergents."""
+    above = 1.0
+    value = below = 1 / (1 - (a + b) * x / (a + 1))
+    m = 0
+    while abs(above * below - 1) > 1e-15 or not m:
+        m += 1
+        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        for term in (even, odd):
+            above, below = 1 + term / above, 1 / (1 + term * below)
+            value *= above * below
+    return value
+
+
 @kernel
 def evidence(r2: float, shape: int, freedom: int, samples: float) -> float:
-    """-ln P of the F-test, less the handicap: the incomplete beta function's power series."""
+    """-ln P of the F-test, less the handicap."""
     x = min(max(1 - r2, PERFECT), 1 - 1e-16)
     a, b = (samples - 1 - freedom) / 2, freedom / 2
     upper = x > (a + 1) / (a + b + 2)
-    if upper:  # the series for 1 - P converges faster there
+    if upper:  # the fraction for 1 - P converges faster there
         x = 1 - x
         a, b = b, a
-    term = total = 1.0
-    n = 0
-    while term > 1e-15 * total:
-        term *= (a + b + n) / (a + 1 + n) * x
-        total += term
-        n += 1
-    log_p = a * math.log(x) + b * math.log1p(-x) + math.log(total / a)
+    log_p = a * math.log(x) + b * math.log1p(-x) + math.log(_continued_fraction(a, b, x) / a)
     log_p += math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
     if upper:
         log_p = math.log1p(-math.exp(log_p))

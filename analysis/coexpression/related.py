@@ -46,7 +46,7 @@ from analysis.study import Study
 from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
-MOST_BINS = 16  # in each half
+MOST_BINS = 20  # in each half
 NARROWING = 0.15  # of the bins at the ends, where the basis is steep
 LEAST_BAR = 1e-6
 LEAST_LEFT = 0.02  # of a target's sum of squares, or of the basis; with less, float32 cannot judge
@@ -69,7 +69,7 @@ class Predictors(NamedTuple):
 
 
 def _bins(samples: int) -> int:
-    return min(samples // 2, math.ceil(1.4 * math.sqrt(samples)), MOST_BINS)
+    return min(samples // 2, math.ceil(1.7 * math.sqrt(samples)), MOST_BINS)
 
 
 @kernel
@@ -289,12 +289,16 @@ class RelatedSearch:
         return len(self.genes.values)
 
     @property
+    def samples(self) -> int:
+        return int(self.genes.values.shape[1])
+
+    @property
     def block(self) -> int:
-        return int(np.clip(3e8 / self.genes.values.size, 4, 128))
+        return int(np.clip(3e8 / self.genes.values.size, 4, 256))
 
     def _bars(self, floor: float) -> Floats:
         """The share that each shape must explain. Fewer samples would only raise them."""
-        samples = self.genes.worth(self.genes.values.shape[1])
+        samples = self.genes.worth(self.samples)
         bars = np.ones(3)
         line = 0 if self.question is Question.RELATED else 1  # in a bend's test, it is given
         for shape, freedom in enumerate(fitted.ENDS):
@@ -342,8 +346,9 @@ class RelatedSearch:
         return self.question.p(merits)
 
     def for_all_pairs(self, monitor: Monitor) -> RelatedSearch:
-        samples = self.genes.values.shape[1]
-        widest = math.ceil(samples / _bins(samples) * (1 + math.pi * NARROWING)) + 2  # both halves
+        widest = (
+            math.ceil(self.samples / _bins(self.samples) * (1 + math.pi * NARROWING)) + 2
+        )  # both halves
         return replace(self, targets=self.targets or Targets.of(self.genes.tamed, widest, monitor))
 
     def by_chance(self, predictors: Ints, rng: np.random.Generator) -> RelatedSearch:

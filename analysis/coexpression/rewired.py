@@ -95,6 +95,10 @@ class RewiredSearch:
         return len(self.both.values)
 
     @property
+    def samples(self) -> int:
+        return int(self.both.values.shape[1])
+
+    @property
     def block(self) -> int:
         return int(np.clip(1e9 / self.both.values.size, 4, 64))
 

@@ -11,7 +11,7 @@ from models.arrays import Floats, Ints
 from models.monitor import Monitor
 
 ROUNDING = 2e-4  # float32 errors stay well below this
-BATCH = 2000  # pairs that are scored between two looks at the floor
+BATCH = 250_000  # pairs times samples that are scored between two looks at the floor, and at Cancel
 PILOT_BLOCK = 4
 STAGES = (1 / 128, 1 / 32, 1 / 8, 1 / 3, 1)  # shares of the predictors; the first is the pilot
 FEWEST_TO_PILOT = 2000  # genes
@@ -23,6 +23,9 @@ class Search(Protocol):
     @property
     def size(self) -> int:
         """How many genes it has."""
+
+    @property
+    def samples(self) -> int: ...
 
     @property
     def block(self) -> int:
@@ -89,7 +92,7 @@ def _search_block(
 ) -> None:
     ids, hopes = search.candidates(predictors, max(best.floor, aim), monitor)
     # The most hopeful go first, since they raise the floor for the rest.
-    size = BATCH
+    size = least = min(1 + BATCH // search.samples, 2000)
     while len(ids):
         monitor.check()
         order = np.argpartition(-hopes, min(size, len(ids)) - 1)
@@ -99,7 +102,7 @@ def _search_block(
         if len(rest):
             rest = rest[hopes[rest] >= search.hope_needed(max(best.floor, aim))]
         ids, hopes = ids[rest], hopes[rest]
-        size = min(2 * size, 8 * BATCH)
+        size = min(2 * size, 4 * least)
 
 
 def search_some(

@@ -35,15 +35,14 @@ from analysis.coexpression.lanes import (
     whole,
 )
 from analysis.coexpression.spline_plans import (
+    ENDS_RUN,
     FEWEST_GAPS,
     FIRST,
-    IN_RUNS,
     INTERVAL,
     LARGEST,
     MOST_GAPS,
     OUTSIDE,
     POINTS,
-    RUN,
     SAMPLE,
     SHARES,
     USUAL_STEPS,
@@ -158,47 +157,45 @@ def _control_points(
 
 
 @inlined
-def _squares(
-    tile: Ints, readings: Ints, i: int, count: int, steps: int, points: Ints, how: int
+def _sum_of_squares(
+    tile: Ints, readings: Ints, steps: int, points: Ints, how: int, bar: Any
 ) -> Any:
-    """The sum of the squared misses of so many readings, which share their control points."""
     columns = SHARES + 2 * steps
-    first = ROWS * entry(readings, i * columns + FIRST)
-    doubt = in_pairs(entry(readings, i * columns + OUTSIDE))
-    for a in range(steps):
-        share = in_pairs(entry(readings, i * columns + SHARES + 2 * a + 1))
-        size = load(points, first + ROWS * (a + 1) + SIZE)
-        doubt = capped_plus(doubt, upper_product(share, size))
     error = whole(0)
-    for other in range(count):
-        at = (i + other) * columns
-        curve = load(points, first + HEIGHT)
+    at = 0
+    while at < readings.size and reaching(error, bar) != EVERY_LANE:
+        first = ROWS * entry(readings, at + FIRST)
+        doubt = in_pairs(entry(readings, at + OUTSIDE))
         for a in range(steps):
-            share = in_pairs(entry(readings, at + SHARES + 2 * a))
-            curve = plus(curve, upper_product(share, load(points, first + ROWS * (a + 1) + STEP)))
-        values = load(tile, entry(readings, at + SAMPLE))
-        miss = minus(curve, values)
-        if how != EXACT:
-            miss = magnitude(miss)
-            miss = excess(miss, doubt) if how == LESS_DOUBT else capped_plus(miss, doubt)
-            miss = where_zero(values, whole(0), miss)
-        error = capped_plus(error, upper_product(miss, miss))
+            share = in_pairs(entry(readings, at + SHARES + 2 * a + 1))
+            size = load(points, first + ROWS * (a + 1) + SIZE)
+            doubt = capped_plus(doubt, upper_product(share, size))
+        ended = False
+        while not ended:  # a counted loop would be unrolled until the registers overflow
+            curve = load(points, first + HEIGHT)
+            for a in range(steps):
+                share = in_pairs(entry(readings, at + SHARES + 2 * a))
+                step = load(points, first + ROWS * (a + 1) + STEP)
+                curve = plus(curve, upper_product(share, step))
+            values = load(tile, entry(readings, at + SAMPLE))
+            miss = minus(curve, values)
+            if how != EXACT:
+                miss = magnitude(miss)
+                miss = excess(miss, doubt) if how == LESS_DOUBT else capped_plus(miss, doubt)
+                miss = where_zero(values, whole(0), miss)
+            error = capped_plus(error, upper_product(miss, miss))
+            ended = entry(readings, at + ENDS_RUN) > 0
+            at += columns
     return error
 
 
 @inlined
-def _error(tile: Ints, readings: Ints, in_runs: int, points: Ints, how: int, bar: Any) -> Any:
+def _error(tile: Ints, readings: Ints, points: Ints, how: int, bar: Any) -> Any:
     """The sum of the squared misses, in UNITs, until all targets have reached their bar."""
-    error = whole(0)
-    i = 0
-    while i < in_runs and reaching(error, bar) != EVERY_LANE:
-        error = capped_plus(error, _squares(tile, readings, i, RUN, USUAL_STEPS, points, how))
-        i += RUN
     steps = (readings.shape[1] - SHARES) // 2
-    while i < len(readings) and reaching(error, bar) != EVERY_LANE:
-        error = capped_plus(error, _squares(tile, readings, i, 1, steps, points, how))
-        i += 1
-    return error
+    if steps == USUAL_STEPS:  # compiled apart, so that they stay in registers
+        return _sum_of_squares(tile, readings, USUAL_STEPS, points, how, bar)
+    return _sum_of_squares(tile, readings, steps, points, how, bar)
 
 
 @inlined
@@ -236,7 +233,7 @@ def _bound(
                 lacking = minus(load(tiles.gaps, t), shared)
                 if not reaching(whole(gaps), lacking):
                     continue
-                curve = tile, readings, shape[IN_RUNS], points
+                curve = tile, readings, points
                 if gaps:  # the two cases stand apart, so that each is compiled without its tests
                     _control_points(tile, order, ties, interval, count, gaps, points)
                     error = _error(*curve, LESS_DOUBT, bar)

@@ -19,13 +19,13 @@ from models.arrays import Floats, Ints
 
 LARGEST = 8000  # of a target's values, so that twice a step between two of them fits
 MOST_SHIFT = 4  # intervals; with more gaps the bound says nothing
-RUN = 4  # samples that read the same steps, and are taken together
+EXACT_RUN, DOUBTFUL_RUN = 16, 6  # the most samples that are taken together, and share a doubt
 USUAL_STEPS = 3  # those of k = 4
 STRIDE = 2  # so few of the grid's places are looked at
 # A reading's columns. From SHARES on, each step has its share and then its doubt.
-SAMPLE, FIRST, OUTSIDE, SHARES = range(4)
+SAMPLE, FIRST, ENDS_RUN, OUTSIDE, SHARES = range(5)
 # A shape's columns.
-INTERVAL, POINTS, FEWEST_GAPS, MOST_GAPS, IN_RUNS = range(5)
+INTERVAL, POINTS, FEWEST_GAPS, MOST_GAPS = range(4)
 
 
 class Plans(NamedTuple):
@@ -35,7 +35,7 @@ class Plans(NamedTuple):
     sizes: Ints  # the samples that each has
     ties: Ints  # predictors x 2 x ranks: the first and one past the last rank that ties with it
     shapes: Ints  # with no control points where nothing is known
-    readings: Ints  # predictors x samples x columns: first the runs, and then the rest
+    readings: Ints  # predictors x ranks x columns
 
     @staticmethod
     def room(x: Floats, order: int) -> Plans:
@@ -45,7 +45,7 @@ class Plans(NamedTuple):
             orders=np.argsort(x),
             sizes=np.count_nonzero(~np.isnan(x), axis=1),
             ties=np.empty((count, 2, samples), np.int64),
-            shapes=np.empty((count, 5), np.int64),
+            shapes=np.empty((count, 4), np.int64),
             readings=np.empty((count, samples, SHARES + 2 * steps), np.int32),
         )
 
@@ -97,27 +97,16 @@ def _read_with_doubt(x: Floats, shape: Ints, taken: Floats, readings: Ints) -> N
 
 
 @kernel
-def _arrange(readings: Ints, out: Ints) -> int:
-    """Put the runs first, each with the greatest of its doubts. It returns how many they hold."""
-    n, columns = readings.shape
-    in_runs = singles = i = 0
-    while i < n:
-        count = 1
-        while count < RUN and i + count < n and readings[i + count, FIRST] == readings[i, FIRST]:
-            count += 1
-        if count == RUN and columns == SHARES + 2 * USUAL_STEPS:
-            at = in_runs
-            in_runs += count
-        else:
-            singles += count
-            at = n - singles
-        for other in range(count):
-            for column in range(columns):
-                out[at + other, column] = readings[i + other, column]
-            for column in range(OUTSIDE, columns, 2):
-                out[at, column] = max(out[at, column], readings[i + other, column])
-        i += count
-    return in_runs
+def _mark_runs(readings: Ints, longest: int) -> None:
+    """A run's samples read the same steps. The first of them gets the greatest of their doubts."""
+    start = 0
+    for i in range(len(readings)):
+        for column in range(OUTSIDE, readings.shape[1], 2):
+            readings[start, column] = max(readings[start, column], readings[i, column])
+        is_last = i + 1 == len(readings) or readings[i + 1, FIRST] != readings[i, FIRST]
+        if is_last or i + 1 - start == longest:
+            readings[i, ENDS_RUN] = 1
+            start = i + 1
 
 
 @inlined
@@ -151,7 +140,8 @@ def fill(plans: Plans, values: Floats, most_gaps: Ints, interval: int, order: in
             continue
         shape[INTERVAL], shape[POINTS] = used[0], used[2]
         x = sorted_x[:n]
-        readings = np.zeros((n, plans.readings.shape[2]), np.int32)
+        readings = plans.readings[p, :n]
+        readings[:] = 0
         for rank in range(n):
             readings[rank, SAMPLE] = plans.orders[p, rank]
             x[rank] = values[p, plans.orders[p, rank]]
@@ -161,4 +151,4 @@ def fill(plans: Plans, values: Floats, most_gaps: Ints, interval: int, order: in
             _read_with_doubt(x, shape, taken, readings)
         else:
             _read_exactly(x, interval, order, readings)
-        shape[IN_RUNS] = _arrange(readings, plans.readings[p])
+        _mark_runs(readings, DOUBTFUL_RUN if gaps else EXACT_RUN)

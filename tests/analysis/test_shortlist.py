@@ -13,6 +13,7 @@ class Table:
 
     values: np.ndarray
     size: int = FEWEST_TO_PILOT
+    samples: int = 100
     block: int = 64
 
     def candidates(self, predictors, floor, monitor):
