@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtWidgets import QSizePolicy
 
 from gui.figures.base import VIRIDIS, Figure
 from gui.figures.plot_items import Dots, Plot, bars, thinned
@@ -50,28 +49,28 @@ class LevelsFigure(Figure[Model]):
         self._plots = []
         inks = (COOL, theme.line, WARM, theme.paper)
         palette = np.array([colour(ink).getRgb() for ink in inks], np.uint8)
+        # The names have a column of their own, so that groups of one size are equally wide.
+        names = self.add_plot(row=1, col=0)
+        names.setFixedWidth(NAMES_WIDTH + 4)
+        names.axis["left"].setWidth(NAMES_WIDTH)
+        names.vb.setYRange(0, len(result.levels), padding=0)
+        name_ticks(names, "left", result.topology.genes)
         for group, name in enumerate(short_names(result.groups, 36)):
             levels = result.levels[:, result.group_of == group].T
-            has_names = group == 0
-            heading = self.heading(name, theme.group(group), indent=NAMES_WIDTH if has_names else 0)
-            self.ci.addItem(heading, row=0, col=group)
-            plot = self.add_plot(row=1, col=group)
+            self.ci.addItem(self.heading(name, theme.group(group), indent=0), row=0, col=group + 1)
+            plot = self.add_plot(row=1, col=group + 1)
             plot.vb.addItem(pg.ImageItem(palette[levels], levels=(0, 255)))
             plot.vb.setRange(QRectF(0, 0, *levels.shape), padding=0)
+            plot.show_axis("left", False)
+            self.ci.layout.setColumnStretchFactor(group + 1, len(levels))
+            self.ci.layout.setColumnPreferredWidth(group + 1, 1)
+            self._plots.append(plot)
+        for plot in (names, *self._plots):
             plot.vb.invertY()
             plot.show_axis("bottom", False)
-            plot.show_axis("left", has_names)
-            plot.axis["left"].setWidth(NAMES_WIDTH if has_names else None)
-            name_ticks(plot, "left", result.topology.genes)
-            stretch = len(levels)
-            if has_names:
-                stretch += len(result.samples) // 14
-            self.ci.layout.setColumnStretchFactor(group, stretch)
-            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            self._plots.append(plot)
         entries = [(LEVEL_NAMES[level], inks[level + 1], "s") for level in (1, 0, -1)]
         legend = self.legend(entries, indent=NAMES_WIDTH)
-        self.ci.addItem(legend, row=2, col=0, colspan=len(result.groups))
+        self.ci.addItem(legend, row=2, col=0, colspan=len(result.groups) + 1)
 
     def describe(self, at: QPointF) -> str:
         model = self._model

@@ -60,7 +60,7 @@ class Shelf:
         ]
         if np.isfinite(self.score).any():
             columns += [
-                Column("disturbance", "Disturbance", self.score, help=SCORE_HELP, style=".1f"),
+                Column("disturbance", "Disturbance", self.score, help=SCORE_HELP, style="z.1f"),
                 Column(
                     "leading_genes",
                     "Leading genes",
