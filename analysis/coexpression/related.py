@@ -339,7 +339,7 @@ class RelatedSearch:
         return (predictors[rows] * self.size + targets)[other], hopes[:found][other]
 
     def merits(self, predictors: Ints, targets: Ints, floor: float = -np.inf) -> Floats:
-        evidence = self.genes.evidence(predictors, targets, self.question, floor)
+        evidence = self.genes.evidence(predictors, targets, self.question, floor - ROUNDING)
         return np.where(evidence > 0, evidence, np.nan)
 
     def p(self, merits: Floats) -> Floats:

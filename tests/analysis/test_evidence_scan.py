@@ -80,6 +80,15 @@ def test_the_bounds_miss_no_pair_with_gaps_ties_and_any_count_of_samples(
         assert np.isin(ids[merits >= floor], found[hopes >= search.hope_needed(floor)]).all()
 
 
+def test_a_pair_reaches_the_floor_that_its_own_rounded_merit_has_set():
+    values = np.random.default_rng(0).normal(size=(40, 30))
+    search = RelatedSearch(None, _genes(values, 0.0, 1.0, SILENT), QUESTIONS["cod"])
+    for target in range(1, 40):
+        pair = np.array([0]), np.array([target])
+        merit = search.merits(*pair)
+        assert search.merits(*pair, merit.round(12)[0]) == merit
+
+
 def test_spikes_and_silent_genes_do_not_lead():
     rng = np.random.default_rng(0)
     values = rng.normal(8, 1, (200, 60))
