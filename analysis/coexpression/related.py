@@ -346,9 +346,8 @@ class RelatedSearch:
         return self.question.p(merits)
 
     def for_all_pairs(self, monitor: Monitor) -> RelatedSearch:
-        widest = (
-            math.ceil(self.samples / _bins(self.samples) * (1 + math.pi * NARROWING)) + 2
-        )  # both halves
+        both_halves = self.samples / _bins(self.samples)
+        widest = math.ceil(both_halves * (1 + math.pi * NARROWING)) + 2
         return replace(self, targets=self.targets or Targets.of(self.genes.tamed, widest, monitor))
 
     def by_chance(self, predictors: Ints, rng: np.random.Generator) -> RelatedSearch:

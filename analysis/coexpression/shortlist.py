@@ -12,6 +12,7 @@ from models.monitor import Monitor
 
 ROUNDING = 2e-4  # float32 errors stay well below this
 BATCH = 250_000  # pairs times samples that are scored between two looks at the floor, and at Cancel
+LARGEST_FIRST_BATCH = 2000  # pairs
 PILOT_BLOCK = 4
 STAGES = (1 / 128, 1 / 32, 1 / 8, 1 / 3, 1)  # shares of the predictors; the first is the pilot
 FEWEST_TO_PILOT = 2000  # genes
@@ -92,7 +93,7 @@ def _search_block(
 ) -> None:
     ids, hopes = search.candidates(predictors, max(best.floor, aim), monitor)
     # The most hopeful go first, since they raise the floor for the rest.
-    size = least = min(1 + BATCH // search.samples, 2000)
+    size = least = min(1 + BATCH // search.samples, LARGEST_FIRST_BATCH)
     while len(ids):
         monitor.check()
         order = np.argpartition(-hopes, min(size, len(ids)) - 1)

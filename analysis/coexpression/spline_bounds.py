@@ -268,7 +268,7 @@ def spline_bounds(
 ) -> tuple[Floats, Floats]:
     """Predictors x lanes: at least 1 less the error; and if `both`, at least the error.
 
-    The second holds only where the first reaches the floor.
+    The second holds only where it is below 1 less the floor.
     """
     count, samples = x.shape
     high = np.ones((count, tiles.lengths.size), np.float32)

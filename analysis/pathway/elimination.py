@@ -186,8 +186,13 @@ def eliminate(factors: Sequence[Factor], tree: Tree, monitor: Monitor) -> Factor
     return _join_all(dict(enumerate(narrowed)), dict(enumerate(tree.joins, len(factors))), monitor)
 
 
-def _cases_together(a: Factor, b: Factor) -> int:
-    return _aligned(a, b)[0].shape[1]
+def _parts_needed(a: Factor, b: Factor, join: Join) -> int:
+    """Into how many the starts must be parted, for their product to stay small."""
+    each = 3 ** len(join.kept)
+    if len(a.table) * len(b.table) * each <= MOST_ENTRIES:  # spares counting the cases
+        return 1
+    cases = int(_aligned(a, b)[0].shape[1])
+    return min(cases, math.ceil(cases * each / MOST_ENTRIES))
 
 
 def _join_all(pending: dict[int, Factor], joins: dict[int, Join], monitor: Monitor) -> Factor:
@@ -197,32 +202,21 @@ def _join_all(pending: dict[int, Factor], joins: dict[int, Join], monitor: Monit
     part goes on alone.
     """
     postponed: dict[int, Join] = {}
-    too_large: list[Factor] = []  # the first two whose product is
-    parts = 2
     for product, join in joins.items():
         monitor.check()
-        if join.first in postponed or join.second in postponed:
+        waits = join.first in postponed or join.second in postponed
+        if waits or _parts_needed(pending[join.first], pending[join.second], join) > 1:
             postponed[product] = join
-            continue
-        a, b = pending[join.first], pending[join.second]
-        each = 3 ** len(join.kept)
-        cases = len(a.table) * len(b.table)
-        if cases * each > MOST_ENTRIES:
-            cases = _cases_together(a, b)
-        if cases > 1 and cases * each > MOST_ENTRIES:
-            postponed[product] = join
-            if not too_large:
-                too_large = [a, b]
-                parts = min(cases, math.ceil(cases * each / MOST_ENTRIES))
         else:
-            del pending[join.first], pending[join.second]
-            pending[product] = _joined(a, b, join.kept)
+            pending[product] = _joined(pending.pop(join.first), pending.pop(join.second), join.kept)
     if not postponed:
         return _product(list(pending.values()))
     needed = {table for join in postponed.values() for table in (join.first, join.second)}
     done = [pending.pop(table) for table in list(pending) if table not in needed]
-    keys = [factor.cases for factor in (*pending.values(), *too_large) if factor.cases is not None]
-    by_cases = np.array_split(np.lexsort(keys), parts)
+    too_large = next(iter(postponed.values()))
+    a, b = pending[too_large.first], pending[too_large.second]
+    keys = [factor.cases for factor in (*pending.values(), a, b) if factor.cases is not None]
+    by_cases = np.array_split(np.lexsort(keys), _parts_needed(a, b, too_large))
     return _product([_join_in_parts(pending, postponed, by_cases, monitor), *done])
 
 

@@ -150,18 +150,18 @@ class Unrolled:
             stages = stages[1:]
         last = len(stages) - 1
         needed = cone(chain.predictors, self.markers, last, watched=self.markers)
+        scopes = iter(_cone_scopes(chain.predictors, needed))
         factors = []
         for layer, (stage, genes) in enumerate(zip(stages, needed, strict=True)):
             unchecked = np.linalg.matrix_power(chain.change, stage.count("Q"))
             for gene in genes:
                 table = chain.tables[gene]
-                variables = scope(chain.predictors, gene, layer - 1) if layer else (gene,)
+                variables = next(scopes)
                 after = unchecked
                 if "T" in stage and gene in self.markers:
                     after = self._with_checks(stage, target[gene])
                 if layer == last:  # the gene's own level is given
                     after = after[:, target[gene]]
-                    variables = variables[:-1]
                 if layer:
                     factors.append(Factor(variables, (table.dense @ after)[None]))
                 elif opens_by_table:
@@ -255,6 +255,11 @@ class Sweep:
         work = self.plan.work + 3.0**self.chain.size * self.chain.size
         return (work * 4e-9 + 1e-3) * self.steps
 
+    @cached_property
+    def _tree(self) -> joins.Tree:
+        scopes = _sweep_scopes(self.chain.predictors)
+        return joins.in_order(scopes, self.plan.order, keep=range(self.chain.size))
+
     def _by_tables(self, values: Floats, monitor: Monitor) -> Floats:
         """C @ values. A gene that predicts nothing gets an axis of length 1."""
         chain = self.chain
@@ -262,7 +267,7 @@ class Sweep:
         scopes = _sweep_scopes(chain.predictors)
         tables = [*(table.dense for table in chain.tables), values]
         factors = [Factor(own, table[None]) for own, table in zip(scopes, tables, strict=True)]
-        result = eliminate(factors, joins.in_order(scopes, self.plan.order, keep=genes), monitor)
+        result = eliminate(factors, self._tree, monitor)
         stepped = result.table[0].transpose(np.argsort(result.scope)) * math.exp(result.log)
         return stepped.reshape([3 if gene in result.scope else 1 for gene in genes])
 
